@@ -1,0 +1,1 @@
+"""The autograder of the Held Out course."""
