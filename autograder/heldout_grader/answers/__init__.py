@@ -1,0 +1,1 @@
+"""Turn answers into plain data, and judge that data against a key."""

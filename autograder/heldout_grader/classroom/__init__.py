@@ -1,0 +1,1 @@
+"""A whole class: release, intake, gradebook, feedback, reports and export."""

@@ -1,0 +1,1 @@
+"""Run notebooks in confined worker processes."""
