@@ -1,0 +1,35 @@
+"""The settings that every lesson shares: one formula dialect and one figure style."""
+
+import os
+import sys
+import warnings
+from pathlib import Path
+
+
+def use_formulaic() -> None:
+    """Make statsmodels read formulas with formulaic, whether or not it is imported yet."""
+    os.environ["SM_FORMULA_ENGINE"] = "formulaic"
+    if "statsmodels.formula" in sys.modules:
+        sys.modules["statsmodels.formula"].options.formula_engine = "formulaic"
+
+
+def setup() -> None:
+    """Set the course's figure style and formula options. Call it once, in the first cell.
+
+    Afterwards statsmodels lists main effects in the order you wrote them, then interactions,
+    and `fit.predict` refuses an unknown level instead of treating it as the baseline.
+
+    >>> import heldout as ho
+    >>> import matplotlib as mpl
+    >>> ho.setup()
+    >>> mpl.rcParams["figure.constrained_layout.use"]
+    True
+    """
+    import matplotlib.style
+    import statsmodels.formula
+    from formulaic.errors import DataMismatchWarning
+
+    use_formulaic()
+    statsmodels.formula.options.ordering = "degree"
+    warnings.filterwarnings("error", category=DataMismatchWarning)
+    matplotlib.style.use(Path(__file__).with_name("course.mplstyle"))
