@@ -225,6 +225,8 @@ def build_design(
 class _Materializer(PandasMaterializer):  # type: ignore[misc]
     """formulaic's encoder, with each variable checked as it is evaluated."""
 
+    INTERFACE_EXPLICIT_OVERRIDES = False  # or formulaic demands a decorator on each method
+
     def __init__(
         self,
         data: pd.DataFrame,
