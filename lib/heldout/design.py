@@ -278,12 +278,14 @@ class _Materializer(PandasMaterializer):  # type: ignore[misc]
             raise ValueError(f"{factor.expr} held numbers in training, but is not numeric here.")
         return evaluated
 
-    def _encode_evaled_factor(self, factor: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
+    def _encode_evaled_factor(
+        self, factor: Any, spec: Any, drop_rows: Any, reduced_rank: bool = False
+    ) -> dict[str, Any]:
         if getattr(getattr(factor.values, "dtype", None), "kind", "f") in "mM" and (
             factor.metadata.kind.value == "numerical"
         ):
             raise ValueError(f"{factor.expr} holds dates or times. Derive a number from it first.")
-        columns = super()._encode_evaled_factor(factor, *args, **kwargs)
+        columns = super()._encode_evaled_factor(factor, spec, drop_rows, reduced_rank)
         for name, values in columns.items():
             # As floats, small integers cannot overflow when an interaction multiplies them.
             columns[name] = np.asarray(getattr(values, "__wrapped__", values), dtype=float)
