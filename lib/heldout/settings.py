@@ -16,8 +16,7 @@ def use_formulaic() -> None:
 def setup() -> None:
     """Set the course's figure style and formula options. Call it once, in the first cell.
 
-    Afterwards statsmodels lists main effects in the order you wrote them, then interactions,
-    and `fit.predict` refuses an unknown level instead of treating it as the baseline.
+    Afterwards `fit.predict` refuses an unknown level instead of treating it as the baseline.
 
     >>> import heldout as ho
     >>> import matplotlib as mpl
@@ -26,10 +25,9 @@ def setup() -> None:
     True
     """
     import matplotlib.style
-    import statsmodels.formula
     from formulaic.errors import DataMismatchWarning
 
+    # Leave statsmodels' `options.ordering` alone: in 0.15, any other value breaks `fit.predict`.
     use_formulaic()
-    statsmodels.formula.options.ordering = "degree"
     warnings.filterwarnings("error", category=DataMismatchWarning)
     matplotlib.style.use(Path(__file__).with_name("course.mplstyle"))
