@@ -6,6 +6,9 @@ import warnings
 from pathlib import Path
 
 
+STYLE = Path(__file__).with_name("course.mplstyle")
+
+
 def use_formulaic() -> None:
     """Make statsmodels read formulas with formulaic, whether or not it is imported yet."""
     os.environ["SM_FORMULA_ENGINE"] = "formulaic"
@@ -30,4 +33,4 @@ def setup() -> None:
     # Leave statsmodels' `options.ordering` alone: in 0.15, any other value breaks `fit.predict`.
     use_formulaic()
     warnings.filterwarnings("error", category=DataMismatchWarning)
-    matplotlib.style.use(Path(__file__).with_name("course.mplstyle"))
+    matplotlib.style.use(STYLE)

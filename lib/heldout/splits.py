@@ -18,7 +18,7 @@ def shuffle(data: pd.DataFrame, seed: int = 1) -> pd.DataFrame:
     >>> shuffle(pd.DataFrame({"x": range(5)}), seed=1).index.tolist()
     [2, 4, 0, 3, 1]
     """
-    return data.iloc[next(random_orders(len(data), seed))]
+    return data.iloc[random_order(len(data), seed)]
 
 
 def random_split(data: pd.DataFrame, train: float = 0.8, seed: int = 1) -> Split:
@@ -78,18 +78,16 @@ def fold_labels(rows: int, k: int, seed: int) -> Positions:
     if not isinstance(k, Integral) or not 2 <= k <= rows:
         raise ValueError(f"The number of folds must be a whole number from 2 to {rows}, not {k!r}.")
     labels = np.empty(rows, dtype=np.intp)
-    labels[next(random_orders(rows, seed))] = np.arange(rows) % k
+    labels[random_order(rows, seed)] = np.arange(rows) % k
     return labels
 
 
-def random_orders(rows: int, seed: int) -> Iterator[Positions]:
-    """Yield one random ordering of the row positions after another."""
+def random_order(rows: int, seed: int) -> Positions:
+    """Give each row a random number, and sort the row positions by it."""
     if not isinstance(seed, Integral) or seed < 0:
         raise ValueError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
     # NumPy promises never to change PCG64's raw stream. It does not promise that of `permutation`.
-    stream = np.random.PCG64(seed)
-    while True:
-        yield np.argsort(stream.random_raw(rows), kind="stable")
+    return np.argsort(np.random.PCG64(seed).random_raw(rows), kind="stable")
 
 
 def training_size(rows: int, train: float) -> int:

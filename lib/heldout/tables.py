@@ -1,0 +1,140 @@
+"""A fitted model as plain tables, with the same columns every time."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def tidy(fit: Any, confidence: float = 0.95) -> pd.DataFrame:
+    """One row per coefficient, with its standard error, test and confidence interval.
+
+    >>> import heldout as ho, statsmodels.formula.api as smf
+    >>> fit = smf.ols("price ~ livingArea", ho.datasets.saratoga()).fit()
+    >>> tidy(fit).round(1)
+             term  estimate  std_error  statistic  p_value  conf_low  conf_high
+    0   Intercept   13439.4     4992.4        2.7      0.0    3647.7    23231.1
+    1  livingArea     113.1        2.7       42.2      0.0     107.9      118.4
+    """
+    if not 0 < confidence < 1:
+        raise ValueError(f"`confidence` is a share such as 0.95, not {confidence!r}.")
+    from scipy import stats  # slow to import, and only needed here
+
+    fit = fitted_model(fit)
+    estimate, std_error = pd.Series(fit.params), pd.Series(fit.bse)
+    statistic = estimate / std_error
+    degrees = getattr(fit, "df_resid_inference", fit.df_resid)
+    reference = stats.t(degrees) if getattr(fit, "use_t", True) else stats.norm()
+    margin = reference.isf((1 - confidence) / 2) * std_error
+    columns = {
+        "estimate": estimate,
+        "std_error": std_error,
+        "statistic": statistic,
+        "p_value": 2 * reference.sf(statistic.abs()),
+        "conf_low": estimate - margin,
+        "conf_high": estimate + margin,
+    }
+    return pd.DataFrame(columns).rename_axis("term").reset_index()
+
+
+def glance(fit: Any) -> pd.DataFrame:
+    """One row about the whole fit. Every figure in it describes the training rows.
+
+    `dropped` counts the rows left out for missing values, and `rank` the coefficients that the
+    data can determine. A figure that this kind of model does not have is NaN.
+
+    >>> import heldout as ho, statsmodels.formula.api as smf
+    >>> fit = smf.ols("price ~ livingArea", ho.datasets.saratoga()).fit()
+    >>> glance(fit)[["nobs", "dropped", "rank", "r_squared"]].round(3)
+       nobs  dropped  rank  r_squared
+    0  1728        0     2      0.507
+    """
+    fit = fitted_model(fit)
+    nobs = int(fit.nobs)
+    model = getattr(fit, "model", None)
+    lost = getattr(getattr(model, "data", None), "missing_row_idx", [])
+    squared_errors = getattr(fit, "ssr", np.nan)
+    row = {
+        "nobs": nobs,
+        "dropped": getattr(fit, "dropped", len(lost)),
+        "rank": nobs - round(fit.df_resid),
+        "r_squared": getattr(fit, "rsquared", np.nan),
+        "adj_r_squared": getattr(fit, "rsquared_adj", np.nan),
+        "sigma": np.sqrt(np.divide(squared_errors, fit.df_resid)),
+        "rmse": np.sqrt(squared_errors / nobs),
+        "aic": getattr(fit, "aic", np.nan),
+        "bic": getattr(fit, "bic", np.nan),
+    }
+    return pd.DataFrame([row])
+
+
+def extract_coef(fit: Any, variable: str, *, baseline: bool = False) -> pd.DataFrame:
+    """The main effects of one variable: its `level`, then the columns of `tidy`.
+
+    `fit` may also be a table from `tidy`. Levels that are all numbers, such as years, come back
+    as numbers. `baseline=True` adds the level that the others are measured from, at zero.
+
+    >>> import heldout as ho, statsmodels.formula.api as smf
+    >>> fit = smf.ols("price ~ livingArea * fuel", ho.datasets.saratoga()).fit()
+    >>> extract_coef(fit, "fuel")[["level", "term"]]
+          level              term
+    0  electric  fuel[T.electric]
+    1       oil       fuel[T.oil]
+    """
+    table = fit if isinstance(fit, pd.DataFrame) else tidy(fit)
+    if "term" not in table:
+        raise ValueError("This table has no `term` column. Pass a fit, or the result of tidy(fit).")
+    levels = [level_in(str(term), variable) for term in table["term"]]
+    rows = table.assign(level=levels).dropna(subset="level")
+    if rows.empty:
+        names = dict.fromkeys(str(term).partition("[")[0] for term in table["term"])
+        known = ", ".join(name for name in names if ":" not in name)
+        raise ValueError(f"The model has no main effect of {variable!r}. It has: {known}.")
+    if baseline:
+        rows = _with_baseline(rows, fit)
+    rows = rows[["level", *rows.columns.drop("level")]].reset_index(drop=True)
+    if rows["level"].str.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?").all():
+        rows["level"] = pd.to_numeric(rows["level"])
+    return rows
+
+
+def level_in(term: str, variable: str) -> str | None:
+    """The level of `variable` that a coefficient belongs to, if it is a main effect of it.
+
+    >>> level_in("C(age)[T.<= 2]", "age"), level_in("age_band[T.old]", "age")
+    ('<= 2', None)
+    """
+    if term == variable:
+        return variable
+    name = re.escape(variable)
+    factor = rf"(?:{name}|C\(`?{name}`?(?:,.*?)?\))"
+    match = re.fullmatch(rf"{factor}\[(?:T\.)?(?P<level>.*)\]", term, flags=re.DOTALL)
+    return match["level"] if match and "]:" not in term else None
+
+
+def fitted_model(fit: Any) -> Any:
+    """The object that holds the coefficients and their standard errors."""
+    if hasattr(fit, "bse"):
+        return fit
+    if hasattr(fit, "trace"):
+        return fit.fit
+    if hasattr(fit, "lambda_min"):
+        raise TypeError("LASSO coefficients have no standard errors. Read them with .coef().")
+    if hasattr(fit, "exog"):
+        raise TypeError("This model is not fitted yet. Add .fit().")
+    raise TypeError(f"Expected a fitted model, not a {type(fit).__name__}.")
+
+
+def _with_baseline(rows: pd.DataFrame, fit: Any) -> pd.DataFrame:
+    try:
+        contrasts = fitted_model(fit).model.data.model_spec.factor_contrasts
+    except (TypeError, AttributeError):
+        raise ValueError("Only a statsmodels formula fit records its baseline level.") from None
+    for factor, coding in contrasts.items():
+        if rows["term"].str.startswith(f"{factor}[T.").all():
+            levels = pd.Index(map(str, coding.levels), name="level")
+            complete = rows.set_index("level").reindex(levels)
+            complete.loc[~levels.isin(rows["level"]), ["estimate", "conf_low", "conf_high"]] = 0.0
+            return complete.reset_index()
+    return rows
