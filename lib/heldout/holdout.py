@@ -53,7 +53,7 @@ def repeated_holdout(
     for name, model in models.items():
         if isinstance(model, str):
             formulas[name] = _LeastSquares(model, data)
-            response.check(model)
+            response.check(model, formulas[name].y)
         elif not callable(model):
             raise TypeError(
                 f"Model {name!r} must be a formula, or a function that fits a model to the "
@@ -93,14 +93,12 @@ class _LeastSquares:
         self.rows = design.rows
         self.x, self.y = _in_place(design.x, self.rows), _in_place(design.y, self.rows)
         spec = design.encoder.spec
-        terms = " + ".join(map(str, spec.terms))
-        self.row_by_row = set(re.findall(r"(\w+)\(", terms)) <= _ROW_BY_ROW and "[" not in terms
-        categorical = {name for f in spec.factor_contrasts for name in spec.factor_variables[f]}
-        self.level_codes = [pd.factorize(data[name])[0] for name in categorical if name in data]
-        self.row_by_row &= all(
-            sum(name in data for name in spec.factor_variables[factor]) == 1
-            for factor in spec.factor_contrasts
-        )
+        self.row_by_row = set(re.findall(r"(\w+)[(\[]", str(spec.formula))) <= _ROW_BY_ROW
+        # For each categorical input, a code per row for the values it is computed from.
+        sources = [
+            data.columns.intersection(list(spec.factor_variables[f])) for f in spec.factor_contrasts
+        ]
+        self.level_codes = [data.groupby(list(s)).ngroup().to_numpy() for s in sources if len(s)]
 
     def predictions(self, train: Positions, test: Positions) -> tuple[Floats, Floats]:
         levels_seen = all(np.isin(codes[test], codes[train]).all() for codes in self.level_codes)
@@ -122,14 +120,16 @@ class _Response:
         self.data = data
         self.known: dict[str, pd.Series] = {} if target is None else {target: data[target]}
 
-    def check(self, formula: str) -> None:
+    def check(self, formula: str, values: Floats | None = None) -> None:
         name = formula.partition("~")[0].strip()
-        if name not in self.known:
-            design = build_design(f"{name} ~ 1", self.data)
-            self.known[name] = pd.Series(_in_place(design.y, design.rows), self.data.index)
-            first = next(iter(self.known))
-            if not np.allclose(self.known[first].astype(float), self.known[name], equal_nan=True):
-                raise ValueError(f"Errors in {first} and errors in {name} cannot be compared.")
+        if name in self.known:
+            return
+        if values is None:
+            values = _LeastSquares(f"{name} ~ 1", self.data).y
+        self.known[name] = pd.Series(values, self.data.index)
+        first = next(iter(self.known))
+        if np.any(abs(self.known[first] - values) > 1e-9 * abs(values)):
+            raise ValueError(f"Errors in {first} and errors in {name} cannot be compared.")
 
     def check_fit(self, fit: Any) -> None:
         if not hasattr(fit, "predict"):

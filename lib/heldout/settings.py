@@ -5,7 +5,6 @@ import sys
 import warnings
 from pathlib import Path
 
-
 STYLE = Path(__file__).with_name("course.mplstyle")
 
 
