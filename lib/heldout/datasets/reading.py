@@ -48,13 +48,13 @@ def read_csv(file: File, columns: Columns) -> pd.DataFrame:
                 sep=separator,
                 skiprows=line - 1,
                 header=None,
-                dtype="category",
+                dtype=object,
                 skip_blank_lines=False,
                 skipinitialspace=True,
                 chunksize=200_000,
             ) as chunks:
                 wanted = {header.index(name): name for name in columns}
-                table = pd.concat(chunk[list(wanted)].astype("str") for chunk in chunks)
+                table = pd.concat(chunk[list(wanted)] for chunk in chunks)
     except UNREADABLE as error:
         raise ValueError(f"Cannot read {file.name} as a UTF-8 CSV file: {error}") from error
     return table.rename(columns=wanted).set_axis(table.index + line).iloc[1:].dropna(how="all")
@@ -128,7 +128,7 @@ def typed(table: pd.DataFrame, columns: Columns, source: str) -> pd.DataFrame:
         kind = columns[name]
         # A million rows hold few distinct values, so each is parsed once.
         codes, distinct = pd.factorize(table[name], use_na_sentinel=False)
-        text = pd.Series(distinct, name=name).str.strip().replace("", None)
+        text = pd.Series(distinct, name=name, dtype="str").str.strip().replace("", None)
         values = parse_values(text, kind)
         wrong = values.isna() & (text.notna() if kind in ("number", "text") else True)
         if wrong.any():
