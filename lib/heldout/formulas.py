@@ -10,7 +10,7 @@ def all_but(data: pd.DataFrame, *columns: str) -> str:
 
     >>> houses = pd.DataFrame(columns=["price", "age", "sewer", "lot size"])
     >>> "price ~ " + all_but(houses, "price", "sewer")
-    'price ~ age + `lot size`'
+    "price ~ age + Q('lot size')"
     """
     if not all(isinstance(name, str) for name in columns):
         raise TypeError('Name the columns one by one, as in all_but(data, "price", "sewer").')
@@ -23,6 +23,7 @@ def all_but(data: pd.DataFrame, *columns: str) -> str:
 
 
 def _quoted(name: object) -> str:
-    if not isinstance(name, str) or "`" in name:
+    if not isinstance(name, str):
         raise ValueError(f"A formula cannot refer to a column called {name!r}. Rename it.")
-    return name if name.isidentifier() and not keyword.iskeyword(name) else f"`{name}`"
+    # Not backticks: statsmodels loses them, and would read `km/h` as two variables.
+    return name if name.isidentifier() and not keyword.iskeyword(name) else f"Q({name!r})"

@@ -33,3 +33,5 @@ def setup() -> None:
     use_formulaic()
     warnings.filterwarnings("error", category=DataMismatchWarning)
     matplotlib.style.use(STYLE)
+    # seaborn's multi-panel figures choose their own layout, and matplotlib announces it each time.
+    warnings.filterwarnings("ignore", message="The figure layout has changed to tight")

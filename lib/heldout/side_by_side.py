@@ -40,7 +40,8 @@ def regression_table(
     if unknown := [variable for variable in hidden if variable not in body.index]:
         raise ValueError(f"Cannot hide {unknown[0]!r}: none of the fits has that variable.")
     footer = pd.concat({name: _summary(fit, digits) for name, fit in fits.items()}, axis=1)
-    return pd.concat([body, footer]).fillna("")
+    table: pd.DataFrame = pd.concat([body, footer])
+    return table.fillna("")
 
 
 def _coefficients(fit: Any, hidden: list[str], digits: int) -> pd.Series:

@@ -86,7 +86,7 @@ def extract_coef(fit: Any, variable: str, *, baseline: bool = False) -> pd.DataF
     if "term" not in table:
         raise ValueError("This table has no `term` column. Pass a fit, or the result of tidy(fit).")
     levels = [level_in(str(term), variable) for term in table["term"]]
-    rows = table.assign(level=levels).dropna(subset="level")
+    rows = table.assign(level=pd.array(levels, dtype="str")).dropna(subset="level")
     if rows.empty:
         names = dict.fromkeys(str(term).partition("[")[0] for term in table["term"])
         known = ", ".join(name for name in names if ":" not in name)
@@ -105,9 +105,10 @@ def level_in(term: str, variable: str) -> str | None:
     >>> level_in("C(age)[T.<= 2]", "age"), level_in("age_band[T.old]", "age")
     ('<= 2', None)
     """
-    if term == variable:
+    spellings = (variable, f"Q({variable!r})")
+    if term in spellings:
         return variable
-    name = re.escape(variable)
+    name = f"(?:{'|'.join(map(re.escape, spellings))})"
     factor = rf"(?:{name}|C\(`?{name}`?(?:,.*?)?\))"
     match = re.fullmatch(rf"{factor}\[(?:T\.)?(?P<level>.*)\]", term, flags=re.DOTALL)
     return match["level"] if match and "]:" not in term else None

@@ -22,4 +22,4 @@ def mark_penalties(lasso: Any, ax: Axes) -> None:
     """Put the penalty on a log x-axis, with a line at each of the two usual choices."""
     ax.set(xscale="log", xlabel="Penalty λ (log scale)")
     ax.axvline(lasso.lambda_min, **GUIDE, label="lambda_min")
-    ax.axvline(lasso.lambda_1se, **GUIDE | {"linestyle": ":"}, label="lambda_1se")
+    ax.axvline(lasso.lambda_1se, color=GUIDE["color"], linestyle=":", label="lambda_1se")

@@ -87,8 +87,8 @@ def error_curves(
     ylabel = ylabel or (test.removeprefix("test_").upper() if test.startswith("test_") else "Error")
     if log:
         ax.set_yscale("log")
-        ax.yaxis.set_major_formatter(LogFormatter())
-        ax.yaxis.set_minor_formatter(LogFormatter(minor_thresholds=(2, 0.5)))
+        ax.yaxis.set_major_formatter(_PlainLogLabels())
+        ax.yaxis.set_minor_formatter(_PlainLogLabels(minor_thresholds=(2, 0.5)))
     ax.set(xlabel=x[:1].upper() + x[1:], ylabel=ylabel + (" (log scale)" if log else ""))
     ax.legend()
     return ax
@@ -111,6 +111,13 @@ def cv_curve(lasso: Any, *, ax: Axes | None = None) -> Axes:
     ax.set(ylabel="Cross-validated MSE")
     ax.legend()
     return ax
+
+
+class _PlainLogLabels(LogFormatter):
+    """Labels the ticks that matplotlib would, but as 62000 instead of a power of ten."""
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return f"{x:.9g}" if super().__call__(x, pos) else ""
 
 
 def _scatter(x: Vector, y: Vector, color: str, ax: Axes) -> None:
