@@ -112,6 +112,27 @@ def _callers() -> tuple[FrameType, int]:
     return frame, depth
 
 
+def describe_rows(used: int, dropped: int) -> str:
+    """How many rows a fit used, for its summary."""
+    return f"{used:,} rows" + (f" ({dropped:,} dropped for missing values)" if dropped else "")
+
+
+def plain_columns(data: pd.DataFrame) -> pd.DataFrame:
+    """A copy with the types that statsmodels reads correctly, and no category without rows."""
+
+    def plain(column: pd.Series[Any]) -> pd.Series[Any]:
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            return column.cat.remove_unused_categories()
+        if isinstance(column.dtype, pd.StringDtype):
+            return column.astype("str")
+        if column.dtype.kind in "iufb":
+            whole = {"i": "int64", "u": "int64", "b": "bool", "f": "float64"}[column.dtype.kind]
+            return column.astype(np.dtype("float64" if column.hasnans else whole))
+        return column
+
+    return pd.DataFrame({name: plain(column) for name, column in data.items()})
+
+
 def check_levels(column: str, values: Any, known: pd.Index[Any]) -> None:
     """Refuse values of a categorical column that are not among the known levels.
 
@@ -197,7 +218,7 @@ def build_design(
     if namespace is None:
         namespace = caller_namespace(formula)
     parsed = parse_formula(formula, data) if isinstance(formula, str) else formula
-    materializer = _Materializer(data, namespace)
+    materializer = _Materializer(data, namespace, allow_empty_levels=allow_empty_levels)
     if also_needed is not None:
         materializer.note_missing(also_needed, np.flatnonzero(data[also_needed].isna()).tolist())
     matrices, rows = materializer.encode(parsed)
@@ -212,12 +233,7 @@ def build_design(
             MissingRowsWarning,
         )
     spec = matrices.rhs.model_spec
-    levels = {
-        factor.expr: pd.Index(contrasts.levels)
-        if allow_empty_levels
-        else _levels_present(materializer.values(factor.expr)[rows])
-        for factor, contrasts in spec.factor_contrasts.items()
-    }
+    levels = {f.expr: pd.Index(coding.levels) for f, coding in spec.factor_contrasts.items()}
     y = matrices.lhs.__wrapped__[:, 0]
     return Design(y, matrices.rhs.__wrapped__, rows, Encoder(spec, levels, namespace))
 
@@ -232,12 +248,14 @@ class _Materializer(PandasMaterializer):  # type: ignore[misc]
         data: pd.DataFrame,
         namespace: Mapping[str, Any],
         known_levels: Mapping[str, pd.Index[Any]] | None = None,
+        allow_empty_levels: bool = False,
     ) -> None:
         if not isinstance(data, pd.DataFrame):
             raise TypeError(f"data must be a pandas DataFrame, not a {type(data).__name__}.")
         # formulaic drops incomplete rows by label, so labels must not repeat.
         super().__init__(data if data.index.is_unique else data.reset_index(drop=True), namespace)
         self.known_levels = known_levels
+        self.allow_empty_levels = allow_empty_levels
         self.missing: dict[str, set[int]] = {}
         self.incomplete: set[int] = set()
 
@@ -285,6 +303,8 @@ class _Materializer(PandasMaterializer):  # type: ignore[misc]
             factor.metadata.kind.value == "numerical"
         ):
             raise ValueError(f"{factor.expr} holds dates or times. Derive a number from it first.")
+        if factor.metadata.kind.value == "categorical" and factor.expr not in spec.encoder_state:
+            self._omit_empty_levels(factor, spec, drop_rows)
         columns = super()._encode_evaled_factor(factor, spec, drop_rows, reduced_rank)
         for name, values in columns.items():
             # As floats, small integers cannot overflow when an interaction multiplies them.
@@ -295,3 +315,24 @@ class _Materializer(PandasMaterializer):  # type: ignore[misc]
                     "as the log of zero or a division by zero would be."
                 )
         return dict(columns)
+
+    def _omit_empty_levels(self, factor: Any, spec: Any, drop_rows: Any) -> None:
+        values = self.values(factor.expr)
+        if isinstance(values.dtype, pd.CategoricalDtype) and not self.allow_empty_levels:
+            codes = np.delete(values.cat.codes.to_numpy(), drop_rows)
+            used = np.bincount(codes, minlength=len(values.cat.categories)) > 0
+            if not used.all():
+                state = {"categories": values.cat.categories[used].tolist()}
+                spec.encoder_state[factor.expr] = (factor.metadata.kind, state)
+
+    def _get_columns_for_term(self, factors: Any, spec: Any, scale: float = 1) -> dict[str, Any]:
+        # formulaic's own version copies each column three times.
+        columns = dict(factors[0])
+        for factor in factors[1:]:
+            columns = {f"{a}:{b}": columns[a] * factor[b] for b in factor for a in columns}
+        return columns if scale == 1 else {name: scale * x for name, x in columns.items()}
+
+    def _combine_columns(self, cols: Any, spec: Any, drop_rows: Any) -> Floats:
+        # Stored column by column, which is how they are built and how LAPACK reads them.
+        rows = self.nrows - len(drop_rows)
+        return np.array([values for _, values in cols], dtype=float).reshape(len(cols), rows).T
