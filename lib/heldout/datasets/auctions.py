@@ -4,7 +4,7 @@ import zlib
 
 import pandas as pd
 
-from heldout.datasets.finding import File, Location
+from heldout.datasets.finding import File, Location, plain_name
 from heldout.datasets.originals import (
     DOWNLOADS,
     TRACTOR_TEST_RDS,
@@ -49,7 +49,7 @@ def tractors(path: Location | None = None) -> pd.DataFrame:
     if location is None:
         return pd.read_csv(DATA_FOLDER / "tractors.csv", parse_dates=["saledate"])
     file = DOWNLOADS["tractors"].locate(location)
-    if file.suffix.lower() == ".rds":
+    if plain_name(file).endswith(".rds"):
         sales = _read_r_course(file, TEST_FILE.locate(location))
     else:
         sales = _read_kaggle(file)
@@ -75,7 +75,7 @@ def tractor_effects() -> pd.DataFrame:
 
 
 def _read_r_course(train: File, test: File) -> pd.DataFrame:
-    if train.name.lower() != TRACTOR_TRAIN_RDS:
+    if plain_name(train) != TRACTOR_TRAIN_RDS:
         raise ValueError(f"Name the R files {TRACTOR_TRAIN_RDS} and {TRACTOR_TEST_RDS}.")
     samples = [
         typed(read_rds(file, COLUMNS), COLUMNS, file.name).assign(sample=sample)

@@ -56,8 +56,11 @@ def contents(container: File) -> list[File]:
         try:
             container = zipfile.Path(archive)
         except zipfile.BadZipFile as error:
-            raise ValueError(f"{container} is not a complete zip. Download it again.") from error
-    return sorted((file for file in container.iterdir() if file.name[0] != "."), key=str)
+            raise ValueError(
+                f"{container.name} is not a complete zip. Download it again."
+            ) from error
+    files: list[File] = [file for file in container.iterdir() if not file.name.startswith(".")]
+    return sorted(files, key=lambda file: file.name)
 
 
 def files_named(container: Path, names: Sequence[str]) -> Iterator[File]:

@@ -19,7 +19,7 @@ Columns = Mapping[str, str | list[str]]
 
 TITLE_LINES = 20
 # No column has three decimals, so 5.263 may well mean 5263 and is refused.
-NUMBER = r"-?\d{1,15}(\.\d{1,2})?([eE]\+?\d{1,2})?"
+NUMBER = r"-?(\d{1,15}(\.\d\d?)?|\d(\.\d+)?[eE]\+?0?\d)"
 UNREADABLE = (ValueError, EOFError, OSError, csv.Error, lzma.LZMAError, zlib.error)
 
 
@@ -95,16 +95,18 @@ def require(header: Collection[str], columns: Collection[str]) -> None:
 
 def parse_dates(text: pd.Series) -> pd.Series:
     """Dates in any one spelling. Day and month are told apart by a day above 12."""
-    if not text.str.match(r"\d{1,2}[-/.]\d{1,2}[-/.]").any():
+    leading = text.str.extract(r"^(\d\d?)[-/.](\d\d?)[-/.]").astype(float)
+    if leading[0].isna().all():
         has_year = text.str.contains(r"\d{4}|\d-[A-Za-z]+-\d")
         return pd.to_datetime(text.where(has_year), format="mixed", errors="coerce")
-    first, second = (text.str.extract(r"(\d+)\D(\d+)")[part].astype(float) for part in (0, 1))
-    if (first > 12).any() == (second > 12).any():
+    day_first, month_first = (leading > 12).any().tolist()
+    if day_first == month_first or (leading[0].isna() & text.notna()).any():
+        example = text[leading[0].notna()].iloc[0]
         raise ValueError(
-            f"Cannot tell day from month in {text.name}, as in {text.iloc[0]!r}. "
-            "Save the dates as YYYY-MM-DD."
+            f"Cannot tell day from month in {text.name}, as in {example!r}. "
+            "Save all the dates as YYYY-MM-DD."
         )
-    return pd.to_datetime(text, format="mixed", dayfirst=(first > 12).any(), errors="coerce")
+    return pd.to_datetime(text, format="mixed", dayfirst=bool(day_first), errors="coerce")
 
 
 def parse_values(text: pd.Series, kind: str | list[str]) -> pd.Series:
@@ -114,8 +116,9 @@ def parse_values(text: pd.Series, kind: str | list[str]) -> pd.Series:
     if kind == "text":
         return text
     if kind == "date":
-        return parse_dates(text).dt.normalize().dt.as_unit("us")
-    numbers = pd.to_numeric(text.where(text.str.fullmatch(NUMBER)), errors="coerce")
+        days: pd.Series = parse_dates(text).dt.normalize()
+        return days.astype("datetime64[us]")
+    numbers = text.where(text.str.fullmatch(NUMBER)).astype("float64")
     return numbers.where(numbers % 1 == 0) if kind == "integer" else numbers
 
 
