@@ -14,7 +14,7 @@ WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "S
 
 
 def read_shipped(
-    name: str, levels: Mapping[str, Sequence[str]] | None = None, dates: Sequence[str] = ()
+    name: str, levels: Mapping[str, list[str]] | None = None, dates: Sequence[str] = ()
 ) -> pd.DataFrame:
     """Read a table. Text becomes categorical, in the order of `levels` or else alphabetically."""
     # No value is missing, and "None" is a level in Ames.
