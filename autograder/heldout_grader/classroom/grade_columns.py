@@ -78,8 +78,8 @@ def _names(label: str, lesson: str, title: str) -> bool:
 
 
 def _points_row(roster: Roster) -> dict[int, str]:
-    for row in roster.sheet.rows:
-        if any(squash(cell) == "pointspossible" for cell in row[:2]):
+    for row in roster.sheet.rows[(roster.header or 0) + 1 :]:
+        if any(squash(cell) == "pointspossible" for cell in row):
             return dict(enumerate(row))
     return {}
 

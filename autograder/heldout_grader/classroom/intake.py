@@ -102,7 +102,7 @@ def _submission(id: str, files: list[tuple[Entry, Claim]], lesson: str) -> Submi
         if not claim.is_receipt
         for entry in zips.expand(file)
     ]
-    work.sort(key=lambda pair: _rank(*pair, lesson), reverse=True)
+    work.sort(key=lambda pair: _rank(pair[0], pair[1], lesson), reverse=True)
     latest = work[0][1] if work else files[-1][1]
     receipts = {entry.parts[-1]: entry for entry, claim in files if claim.is_receipt}
     notes = list(dict.fromkeys(claim.note for _, claim in files if claim.note))

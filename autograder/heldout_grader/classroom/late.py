@@ -11,7 +11,6 @@ from zoneinfo import ZoneInfo, available_timezones
 from dateutil import parser
 
 from heldout_grader.classroom.files import replacing
-from heldout_grader.classroom.sheets import parse_number
 from heldout_grader.classroom.students import Student, find_student
 from heldout_grader.errors import UserError
 
@@ -159,8 +158,8 @@ def _spell(deadline: datetime) -> str:
 
 
 def _parse_percent(text: str) -> float:
-    percent = parse_number(text.strip().removesuffix("%"))
-    if percent is None or percent > 100:
+    found = re.fullmatch(r"\s*(\d*[.,]?\d+)\s*%?\s*", text)
+    if not found or (percent := float(found[1].replace(",", "."))) > 100:
         raise UserError(f"The penalty per day must be a percentage from 0 to 100, not {text!r}.")
     return percent
 
@@ -195,7 +194,7 @@ def _parse_clock(text: str, at: datetime | None) -> datetime:
     try:
         # Two readings with different defaults agree only on what the text really says.
         one, other = (
-            parser.parse(text, default, dayfirst=day_first, tzinfos=_refuse_abbreviation)
+            parser.parse(text, default=default, dayfirst=day_first, tzinfos=_refuse_abbreviation)
             for default, day_first in (
                 (datetime(2000, 1, 1, 0), False),
                 (datetime(2004, 3, 2, 1), not year_first),

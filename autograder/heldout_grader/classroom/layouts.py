@@ -12,7 +12,8 @@ from heldout_grader.classroom.archives import Entry
 NBGRADER_TIMESTAMP, NBGRADER_SECRET = "timestamp.txt", "submission_secret.txt"
 
 _WORK = re.compile(
-    r"(\.(ipynb(\.txt)?|py|zip|html?|pdf|docx?|rmd|r|rar|7z|tar|tar\.gz|tgz)|\.ipynb\.json)+$", re.I
+    r"\.ipynb\.(json|txt)$|(\.ipynb)?\.(ipynb|py|zip|html?|pdf|docx?|rmd|r|rar|7z|tar(\.gz)?|tgz)$",
+    re.I,
 )
 _BROWSER_COPY = re.compile(r" ?\(\d{1,2}\)$")
 _CANVAS = re.compile(
@@ -47,7 +48,9 @@ Claims = list[tuple[Entry, Claim | None]]
 
 def recognise(entries: Sequence[Entry], lesson: str, source_name: str) -> tuple[str, Claims]:
     """The layout's name, and each file with its owner. Other lessons' folders are left out."""
-    wrappers = {source_name.casefold(), lesson.casefold(), "submissions", "submitted"}
+    wrappers = {lesson.casefold(), "submissions", "submitted"}
+    if not any(_is_named_after(lesson, _WORK.sub("", entry.parts[-1])) for entry in entries):
+        wrappers.add(source_name.casefold())
     levels = [list(entries)]
     names = [source_name]
     outside: list[Claims] = [[]]
@@ -84,7 +87,9 @@ def _only_folder(entries: Sequence[Entry]) -> str | None:
 def _holds_a_class(entries: Sequence[Entry], lesson: str) -> bool:
     handed_in = [entry for entry in entries if ".ipynb" in entry.name.lower() or entry.is_zip]
     owners = {claim.key for _, claim in _plain(handed_in, lesson) if claim}
-    return len(owners) > 1 and not any(_is_named_after(lesson, owner) for owner in owners)
+    people = {owner for owner in owners if not _is_named_after(lesson, owner)}
+    # Beside the lesson's own notebook, a file or two is more likely one student's scratch work.
+    return len(people) > (1 if people == owners else 2)
 
 
 def _is_named_after(lesson: str, name: str) -> bool:

@@ -57,6 +57,7 @@ def read_roster(path: Path) -> Roster:
         if any(cell.strip() for cell in row)
     }
     header = _find_header(rows)
+    columns: dict[str, int]
     if header is None:
         layout, columns = "plain", {}
         fields = {number: _bare_fields(row, path) for number, row in rows.items()}
@@ -134,7 +135,7 @@ def _identify_columns(header: list[str], body: list[list[str]]) -> tuple[str, di
             columns.setdefault(role, i)
     if body and len(header) > 3 and _MOODLE_PARTICIPANT.fullmatch(body[0][0]):
         return "moodle", {"name": 1} | {r: i for r, i in columns.items() if i} | {"moodle": 0}
-    if {"student", "id", "section"} <= set(headings):
+    if {"id", "section"} <= set(headings) and {"student", "sisloginid"} & set(headings):
         columns["canvas"] = headings.index("id")
         del columns["id"]
         if "sisuserid" in headings:
@@ -163,6 +164,8 @@ def _bare_fields(row: list[str], path: Path) -> dict[str, str]:
 
 def _student(fields: dict[str, str], layout: str) -> Student | None:
     identifiers = {kind: fields[kind] for kind in _IDENTIFIERS if kind in fields}
+    # A column with a gap comes back from a data frame as 101.0.
+    identifiers = {kind: re.sub(r"^(\d+)\.0$", r"\1", value) for kind, value in identifiers.items()}
     given = fields.get("first", ""), fields.get("last", "")
     name = fields.get("name", "")
     if all(given) or not name:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from bs4.dammit import UnicodeDammit
 
@@ -32,7 +33,7 @@ class Sheet:
 
     def save(self, path: Path) -> None:
         text = io.StringIO()
-        quoting = csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL
+        quoting: Literal[0, 1] = csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL
         for row in self.rows:
             # The writer quotes only those line breaks that its own terminator holds.
             line = io.StringIO()

@@ -57,7 +57,7 @@ def match(ours: Sequence[Student], theirs: Sequence[Student]) -> Matching:
     for keys, fits, note in (
         (_identifier_keys, _identifiers_agree, None),
         (_unpadded_keys, _compatible, "Matched although leading zeros differ"),
-        (_name_keys, _compatible, "Matched by name, for want of a shared identifier"),
+        (_name_keys, _could_share_a_name, "Matched by name, for want of a shared identifier"),
     ):
         paired = _pair(ours, theirs, keys, fits, result)
         if note and paired:
@@ -151,6 +151,12 @@ def _shared_kinds_agree(a: Student, b: Student) -> list[bool]:
 def _compatible(a: Student, b: Student) -> bool:
     agreements = _shared_kinds_agree(a, b)
     return not agreements or any(agreements)
+
+
+def _could_share_a_name(a: Student, b: Student) -> bool:
+    """Two different student numbers make namesakes, not one student."""
+    numbered = all(re.search(r"\d", student.identifiers.get("id", "")) for student in (a, b))
+    return _compatible(a, b) and not numbered
 
 
 def _identifiers_agree(a: Student, b: Student) -> bool:
