@@ -1,6 +1,7 @@
 """Finds the students in a class list or an LMS gradebook, and who handed in nothing."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -52,7 +53,7 @@ class Attendance:
 def read_roster(path: Path) -> Roster:
     sheet = read_sheet(path)
     rows = {
-        number: [cell.strip() for cell in row]
+        number: [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in row]
         for number, row in enumerate(sheet.rows)
         if any(cell.strip() for cell in row)
     }
@@ -186,4 +187,4 @@ def _student(fields: dict[str, str], layout: str) -> Student | None:
     if not identifiers and re.fullmatch(r"\S+", name):
         identifiers["email" if "@" in name else "id"] = name
     key = next(iter(identifiers.values()), name)
-    return Student(key, name, identifiers) if key else None
+    return Student(key, name, identifiers) if squash(key) else None
