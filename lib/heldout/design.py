@@ -18,9 +18,10 @@ import numpy as np
 import pandas as pd
 from formulaic import Formula, ModelSpec
 from formulaic.errors import FormulaicError
-from formulaic.materializers import PandasMaterializer
 from formulaic.parser.algos.tokenize import tokenize
 from numpy.typing import NDArray
+
+from heldout.materializer import Materializer, check_frame
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -65,14 +66,14 @@ def parse_formula(formula: str, data: pd.DataFrame) -> Any:
     >>> parse_formula("y ~ .", pd.DataFrame(columns=["y", "a", "b"])).rhs
     1 + a + b
     """
-    if not isinstance(data, pd.DataFrame):
-        raise TypeError(f"data must be a pandas DataFrame, not a {type(data).__name__}.")
+    check_frame(data)
     try:
         check_formula(formula)
         columns = [name for name in data.columns if isinstance(name, str)]
         parsed = Formula.from_spec(formula, context={"__formulaic_variables_available__": columns})
     except (FormulaicError, SyntaxError) as error:
-        raise ValueError(f"Cannot read the formula {formula!r}: {error}") from None
+        reason = str(error).partition("\n")[0]
+        raise ValueError(f"Cannot read the formula {formula!r}: {reason}") from None
     if not hasattr(parsed, "lhs") or isinstance(parsed.rhs, tuple) or len(parsed.lhs) != 1:
         raise ValueError(f'{formula!r} must have the form "response ~ a + b", without any |.')
     return parsed
@@ -133,32 +134,6 @@ def plain_columns(data: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({name: plain(column) for name, column in data.items()})
 
 
-def check_levels(column: str, values: Any, known: pd.Index[Any]) -> None:
-    """Refuse values of a categorical column that are not among the known levels.
-
-    >>> check_levels("fuel", pd.Series(["gas", "wood"]), pd.Index(["gas", "oil"]))
-    Traceback (most recent call last):
-    ValueError: Column 'fuel' has a level that the training rows do not have: 'wood'. ...
-    """
-    present = _levels_present(values)
-    unseen = present[known.get_indexer(present) < 0]
-    if len(unseen):
-        raise ValueError(
-            f"Column {column!r} has {'a level' if len(unseen) == 1 else 'levels'} that the "
-            f"training rows do not have: {_some(unseen)}. The model knows {_some(known)}. "
-            "Drop those rows, or merge rare levels before splitting."
-        )
-
-
-def _levels_present(values: Any) -> pd.Index[Any]:
-    return pd.Index(pd.Series(values).drop_duplicates().dropna().tolist())
-
-
-def _some(levels: pd.Index[Any], limit: int = 8) -> str:
-    shown = ", ".join(map(repr, levels[:limit].tolist()))
-    return shown if len(levels) <= limit else f"{shown} and {len(levels) - limit:,} more"
-
-
 @dataclass(frozen=True)
 class Encoder:
     """Turns new rows into the columns that a model was fitted on."""
@@ -169,7 +144,7 @@ class Encoder:
 
     def matrix(self, data: pd.DataFrame) -> Floats:
         """One row for each row of `data`; a row with a missing input is all NaN."""
-        materializer = _Materializer(data, self.namespace, self.levels)
+        materializer = Materializer(data, self.namespace, self.levels)
         encoded, complete = materializer.encode(self.spec)
         matrix = np.full((len(data), len(self.spec.column_names)), np.nan)
         matrix[complete] = encoded.__wrapped__
@@ -218,7 +193,7 @@ def build_design(
     if namespace is None:
         namespace = caller_namespace(formula)
     parsed = parse_formula(formula, data) if isinstance(formula, str) else formula
-    materializer = _Materializer(data, namespace, allow_empty_levels=allow_empty_levels)
+    materializer = Materializer(data, namespace, allow_empty_levels=allow_empty_levels)
     if also_needed is not None:
         materializer.note_missing(also_needed, np.flatnonzero(data[also_needed].isna()).tolist())
     matrices, rows = materializer.encode(parsed)
@@ -233,106 +208,6 @@ def build_design(
             MissingRowsWarning,
         )
     spec = matrices.rhs.model_spec
-    levels = {f.expr: pd.Index(coding.levels) for f, coding in spec.factor_contrasts.items()}
+    levels = materializer.levels(spec, rows)
     y = matrices.lhs.__wrapped__[:, 0]
     return Design(y, matrices.rhs.__wrapped__, rows, Encoder(spec, levels, namespace))
-
-
-class _Materializer(PandasMaterializer):  # type: ignore[misc]
-    """formulaic's encoder, with each variable checked as it is evaluated."""
-
-    INTERFACE_EXPLICIT_OVERRIDES = False  # or formulaic demands a decorator on each method
-
-    def __init__(
-        self,
-        data: pd.DataFrame,
-        namespace: Mapping[str, Any],
-        known_levels: Mapping[str, pd.Index[Any]] | None = None,
-        allow_empty_levels: bool = False,
-    ) -> None:
-        if not isinstance(data, pd.DataFrame):
-            raise TypeError(f"data must be a pandas DataFrame, not a {type(data).__name__}.")
-        # formulaic drops incomplete rows by label, so labels must not repeat.
-        super().__init__(data if data.index.is_unique else data.reset_index(drop=True), namespace)
-        self.known_levels = known_levels
-        self.allow_empty_levels = allow_empty_levels
-        self.missing: dict[str, set[int]] = {}
-        self.incomplete: set[int] = set()
-
-    def encode(self, spec: Any) -> tuple[Any, Mask]:
-        """The matrices, and which rows they hold."""
-        try:
-            matrices = self.get_model_matrix(spec, drop_rows=self.incomplete, output="numpy")
-        except FormulaicError as error:
-            raise ValueError(str(error)) from error
-        complete = np.ones(self.nrows, dtype=bool)
-        complete[list(self.incomplete)] = False
-        return matrices, complete
-
-    def note_missing(self, name: str, positions: Any) -> None:
-        if positions:
-            self.missing[name] = set(positions)
-            self.incomplete.update(positions)
-
-    def values(self, name: str) -> Any:
-        return pd.Series(self.factor_cache[name].values.__wrapped__)
-
-    def _is_categorical(self, values: Any) -> bool:
-        # Covers every kind of text column, and the arrays that np.where returns.
-        return getattr(getattr(values, "dtype", None), "kind", "f") in "OUST"
-
-    def _evaluate_factor(self, factor: Any, spec: Any, drop_rows: set[int]) -> Any:
-        missing: set[int] = set()
-        evaluated = super()._evaluate_factor(factor, spec, missing)
-        self.note_missing(factor.expr, missing)
-        if self.known_levels is None:
-            return evaluated
-        if factor.expr in self.known_levels:
-            values = self.values(factor.expr)
-            column = min((v for v in evaluated.variables if v in self.data), default=factor.expr)
-            name = column if factor.expr.startswith(f"C({column}") else factor.expr
-            check_levels(str(name), values, self.known_levels[factor.expr])
-        elif evaluated.metadata.kind.value == "categorical":
-            raise ValueError(f"{factor.expr} held numbers in training, but is not numeric here.")
-        return evaluated
-
-    def _encode_evaled_factor(
-        self, factor: Any, spec: Any, drop_rows: Any, reduced_rank: bool = False
-    ) -> dict[str, Any]:
-        if getattr(getattr(factor.values, "dtype", None), "kind", "f") in "mM" and (
-            factor.metadata.kind.value == "numerical"
-        ):
-            raise ValueError(f"{factor.expr} holds dates or times. Derive a number from it first.")
-        if factor.metadata.kind.value == "categorical" and factor.expr not in spec.encoder_state:
-            self._omit_empty_levels(factor, spec, drop_rows)
-        columns = super()._encode_evaled_factor(factor, spec, drop_rows, reduced_rank)
-        for name, values in columns.items():
-            # As floats, small integers cannot overflow when an interaction multiplies them.
-            columns[name] = np.asarray(getattr(values, "__wrapped__", values), dtype=float)
-            if infinite := np.isinf(columns[name]).sum():
-                raise ValueError(
-                    f"{name} is infinite in {infinite:,} of {self.nrows:,} rows, "
-                    "as the log of zero or a division by zero would be."
-                )
-        return dict(columns)
-
-    def _omit_empty_levels(self, factor: Any, spec: Any, drop_rows: Any) -> None:
-        values = self.values(factor.expr)
-        if isinstance(values.dtype, pd.CategoricalDtype) and not self.allow_empty_levels:
-            codes = np.delete(values.cat.codes.to_numpy(), drop_rows)
-            used = np.bincount(codes, minlength=len(values.cat.categories)) > 0
-            if not used.all():
-                state = {"categories": values.cat.categories[used].tolist()}
-                spec.encoder_state[factor.expr] = (factor.metadata.kind, state)
-
-    def _get_columns_for_term(self, factors: Any, spec: Any, scale: float = 1) -> dict[str, Any]:
-        # formulaic's own version copies each column three times.
-        columns = dict(factors[0])
-        for factor in factors[1:]:
-            columns = {f"{a}:{b}": columns[a] * factor[b] for b in factor for a in columns}
-        return columns if scale == 1 else {name: scale * x for name, x in columns.items()}
-
-    def _combine_columns(self, cols: Any, spec: Any, drop_rows: Any) -> Floats:
-        # Stored column by column, which is how they are built and how LAPACK reads them.
-        rows = self.nrows - len(drop_rows)
-        return np.array([values for _, values in cols], dtype=float).reshape(len(cols), rows).T

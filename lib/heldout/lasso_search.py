@@ -10,6 +10,8 @@ from heldout.lasso_solver import Problem, Sample, Solver
 GRID_SIZE = 100
 # The search pauses only once the error has risen at this many penalties in a row.
 RISES = 5
+# With fewer nonzero slopes than this, the rest of the grid is too quick to be worth skipping.
+SLOW_FROM = 100
 
 
 class PenaltySearch:
@@ -32,24 +34,23 @@ class PenaltySearch:
         self._fold_starts = np.zeros((len(self._fold_sizes), columns))
 
     def find_minimum(self) -> None:
-        """Go on until the error is rising and no smaller penalty can be expected to do better.
+        """Go on until the error is clearly rising and the data hold no more signal.
 
-        A rise alone is not enough, since a weak but useful input may enter late. So we also ask
-        how well a model of the present size would predict if it missed nothing but the noise.
+        A rise alone is not enough, since a useful input may enter late. Least squares on every
+        column shows how much of the present residual is more than noise.
         """
         noise, rows = self._noise_variance(), len(self.folds)
-        best = np.inf
+        mallows_cp = []
         while not self._ended():
             self._advance()
-            size = np.count_nonzero(self.path[-1]) / rows
-            # Mallows' Cp foretells the held-out error, which saves visiting the folds too often.
-            best = min(best, self.training_mse[-1] + 2 * noise * size)
-            ideal = noise * (1 + size)
-            if ideal > best and len(self.path) >= self._fold_mse.shape[1] + RISES:
+            slopes = np.count_nonzero(self.path[-1])
+            signal_left = self.training_mse[-1] - noise * (1 - slopes / rows)
+            # Cp foretells the held-out error, which saves visiting the folds at every penalty.
+            mallows_cp.append(self.training_mse[-1] + 2 * noise * slopes / rows)
+            due = max(int(np.argmin(mallows_cp)) + 2 * RISES, self._fold_mse.shape[1] + RISES)
+            if slopes >= SLOW_FROM and signal_left < 0 and len(self.path) > due:
                 self._cross_validate()
-                mse = self.errors()[0]
-                best = max(best, mse.min())
-                if ideal > mse.min() and len(mse) > RISES and (np.diff(mse)[-RISES:] > 0).all():
+                if self._clearly_rising():
                     return
         self._cross_validate()
 
@@ -61,9 +62,7 @@ class PenaltySearch:
 
     def errors(self) -> tuple[Floats, Floats]:
         """The cross-validated mean squared error at each penalty, and its standard error."""
-        mse = np.average(self._fold_mse, axis=0, weights=self._fold_sizes)
-        spread = np.average((self._fold_mse - mse) ** 2, axis=0, weights=self._fold_sizes)
-        return mse, np.sqrt(spread / (len(self._fold_sizes) - 1))
+        return self._mean_and_se(self._fold_mse)
 
     def coefficients(self, penalty: float) -> Floats:
         """The intercept and slopes at any penalty, in the data's own units."""
@@ -90,6 +89,17 @@ class PenaltySearch:
         before, now = 1 - np.array(self.training_mse[-2:]) / self.variance
         return bool(len(self.path) == GRID_SIZE or now > 0.999 or now - before < 1e-5 * now)
 
+    def _clearly_rising(self) -> bool:
+        """Has the error risen steadily, and by two standard errors of the rise itself?"""
+        mse = self.errors()[0]
+        rise, se = self._mean_and_se(self._fold_mse[:, -1] - self._fold_mse[:, mse.argmin()])
+        return bool((np.diff(mse)[-RISES:] > 0).all() and rise > 2 * se)
+
+    def _mean_and_se(self, by_fold: Floats) -> tuple[Floats, Floats]:
+        mean = np.average(by_fold, axis=0, weights=self._fold_sizes)
+        spread = np.average((by_fold - mean) ** 2, axis=0, weights=self._fold_sizes)
+        return mean, np.sqrt(spread / (len(by_fold) - 1))
+
     def _cross_validate(self) -> None:
         """Bring every fold as far as the fit on all the rows has come."""
         penalties = self.grid[self._fold_mse.shape[1] : len(self.path)]
@@ -106,7 +116,7 @@ class PenaltySearch:
 
     def _noise_variance(self) -> float:
         """The residual variance of least squares on every column, or 0 if rows are too few."""
-        rows, columns = self.sample.x.shape
+        rows, columns = len(self.folds), len(self.sample.x_mean)
         if rows < 2 * columns:
             return 0.0
         factor, order, rank, _ = lapack.dpstrf(self.whole.correlations(np.arange(columns)), 1e-12)

@@ -8,7 +8,7 @@ where columns are nearly collinear, so its result would depend on when it was st
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import blas, lapack
+from scipy.linalg import lapack
 
 from heldout.design import Floats, Mask
 
@@ -16,9 +16,11 @@ Columns = NDArray[np.intp]
 
 # How closely the optimality conditions must hold, as a share of the largest penalty.
 TOLERANCE = 1e-10
-# Added to the diagonal so that collinear columns can be factored. It shortens a step and does
-# not move the solution. Columns whose correlation is this close to 1 are copies of each other.
+# Added to the diagonal so that collinear columns can be factored. It shortens a step, and does
+# not move the solution.
 JITTER = 1e-10
+# A column is redundant if the active ones leave less than this share of its variance.
+REDUNDANT = 1e-7
 
 
 class Sample:
@@ -52,7 +54,7 @@ class Problem:
         constant = doubtful.copy()
         constant[doubtful] = (suspects == suspects[0]).all(axis=0)
         self.subtract = sample.gram is not None and np.array_equal(doubtful, constant)
-        if not self.subtract:
+        if sample.gram is None or not self.subtract:
             self._x = sample.x[~held_out] - self.mean
             squares, xy = np.einsum("ij,ij->j", self._x, self._x), sample.y[~held_out] @ self._x
         elif len(y_out):
@@ -67,10 +69,13 @@ class Problem:
     def correlations(self, columns: Columns) -> Floats:
         """One row for each of these columns: its correlation with every column."""
         if self.subtract:
-            products = self._gram[columns] / self.rows - self.mean[columns, None] * self.mean
+            products = self._gram.take(columns, axis=0)
+            products -= (self.rows * self.mean[columns, None]) * self.mean
         else:
-            products = self._x[:, columns].T @ self._x / self.rows
-        return np.asarray(products * self.scale * self.scale[columns, None])
+            products = self._x[:, columns].T @ self._x
+        products *= self.scale
+        products *= self.scale[columns, None] / self.rows
+        return np.asarray(products)
 
     def held_out_mse(self, path: Floats) -> Floats:
         """The held-out error of each row of standardised coefficients."""
@@ -87,78 +92,83 @@ class Solver:
         self.active: Columns = np.empty(0, dtype=np.intp)
         self.values: Floats = np.empty(0)
         self.signs: Floats = np.empty(0)
-        self._rows = np.empty((64, len(start)))  # the active columns' correlations, and spare room
-        self._factor = np.empty((0, 0), order="F")  # Cholesky factor of those among themselves
-        self._enter(np.flatnonzero(start), np.sign(start))
+        self.factor = Cholesky()  # of the active columns' correlations with each other
+        self._rows = np.empty((0, len(start)))  # their correlations with all, then spare room
+        # Largest first: the small ones are likelier to leave, and leaving from the end is cheap.
+        self._enter(np.argsort(-np.abs(start))[: np.count_nonzero(start)], start, force=True)
         self.values = start[self.active]
         self.gradient = self._last_gradient = self._gradient()
 
     def solve(self, penalty: float) -> Floats:
         """The standardised coefficients at this penalty."""
         # Extend the last change in the gradient to guess which columns are about to enter.
-        guess = 2 * self.gradient - self._last_gradient
+        guess = self.gradient + 0.9 * (self.gradient - self._last_gradient)
         self._last_gradient = self.gradient
-        self._enter(self._violators(guess, penalty), np.sign(guess))
-        for _ in range(1000):
-            self._descend(penalty)
+        self._enter(self._violators(guess, penalty), guess)
+        for _ in range(1000 + len(guess)):
+            self._descend(self._slack(penalty))
             self.gradient = self._gradient()
-            entered = self._enter(self._violators(self.gradient, penalty), np.sign(self.gradient))
-            slack = self.gradient[self.active] - penalty * self.signs
-            if not entered and np.abs(slack).max(initial=0) <= self.tolerance:
+            settled = np.abs(self._slack(penalty)).max(initial=0) <= self.tolerance
+            violators = self._violators(self.gradient, penalty)
+            if settled and not len(violators):
                 coefficients = np.zeros(len(self.gradient))
                 coefficients[self.active] = self.values
                 return coefficients
+            # Of columns that could do the same job, the first gets it. A redundant one enters
+            # only if it is still wanted when all else has settled, and then displaces another.
+            if not self._enter(violators, self.gradient) and settled:
+                self._enter(violators[:1], self.gradient, force=True)
         raise ValueError(
             f"The LASSO did not converge at penalty {penalty:g}: the columns are nearly collinear."
         )
 
     def _gradient(self) -> Floats:
         """Each standardised column's covariance with the residuals."""
-        return self.problem.covariances - self.values @ self._rows[: len(self.active)]
+        return np.asarray(self.problem.covariances - self.values @ self._rows[: len(self.active)])
+
+    def _slack(self, penalty: float) -> Floats:
+        """At the solution, each active column's gradient just balances the penalty."""
+        return np.asarray(self.gradient[self.active] - penalty * self.signs)
 
     def _violators(self, gradient: Floats, penalty: float) -> Columns:
         """The inactive columns that would gain more than the penalty costs."""
         gains = np.abs(gradient) > penalty + self.tolerance
         gains[self.active] = False
-        return gains.nonzero()[0]
+        return np.flatnonzero(gains)
 
-    def _descend(self, penalty: float) -> None:
+    def _descend(self, slack: Floats) -> None:
         """Move to the best fit with the present signs. A coefficient that reaches zero leaves."""
-        slack = self.gradient[self.active] - penalty * self.signs
         while len(slack):
-            move = lapack.dpotrs(self._factor, slack)[0]
-            crossing = ((self.values + move) * self.signs <= 0).nonzero()[0]
+            move = self.factor.solve(slack)
+            target = self.values + move
+            crossing = (target * self.signs <= self.tolerance / 1000).nonzero()[0]
             if not len(crossing):
-                self.values = self.values + move
+                self.values = target
                 return
-            distance = np.abs(self.values[crossing])
-            shares = distance / np.maximum(np.abs(move[crossing]), np.finfo(float).tiny)
+            shares = np.abs(self.values[crossing]) / np.maximum(np.abs(move[crossing]), 1e-300)
+            shares = np.minimum(shares, 1)
             share = shares.min()
-            self.values = self.values + share * move
-            slack = ((1 - share) * slack)[self._leave(crossing[shares <= share * (1 + 1e-9)])]
+            self.values += share * move
+            slack = (1 - share) * slack[self._leave(crossing[shares <= share * (1 + 1e-9)])]
 
-    def _enter(self, columns: Columns, signs: Floats) -> bool:
-        """Make these columns active at zero, and say whether any was new."""
+    def _enter(self, columns: Columns, gradient: Floats, force: bool = False) -> bool:
+        """Make these columns active at zero, except redundant ones. Say whether any entered."""
         if not len(columns):
             return False
-        rows = self.problem.correlations(columns)
         old = len(self.active)
-        # Of identical columns, only the first takes a coefficient.
-        copies = np.abs(rows[:, np.concatenate([self.active, columns])]) > 1 - JITTER
-        first = copies.argmax(axis=1) == np.arange(old, old + len(columns))
-        columns, rows = columns[first], rows[first]
-        if not len(columns):
-            return False
-        new = old + len(columns)
-        if new > len(self._rows):
-            self._rows = np.vstack([self._rows[:old], np.empty((new, rows.shape[1]))])
-        self._rows[old:new] = rows
-        border = blas.dtrsm(1.0, self._factor, rows[:, self.active].T, trans_a=True)
-        corner = rows[:, columns] - border.T @ border
-        corner.flat[:: len(columns) + 1] += JITTER
-        self._refactor(old, border, corner)
-        self.active = np.concatenate([self.active, columns])
-        self.signs = np.concatenate([self.signs, signs[columns]])
+        rows = self.problem.correlations(columns)
+        active = np.concatenate([self.active, columns])
+        among = rows.take(active, axis=1)
+        left = self.factor.append(among[:, :old].T, among[:, old:] + JITTER * np.eye(len(columns)))
+        if not force and left.min() < REDUNDANT:
+            self.factor.size = old
+            return self._enter(columns[left >= REDUNDANT], gradient)
+        if len(active) > len(self._rows):
+            spare = np.empty((len(active) + 128, rows.shape[1]))
+            self._rows = np.vstack([self._rows[:old], spare])
+        self._rows[old : len(active)] = rows
+        self.active = active
+        self.signs = np.concatenate([self.signs, np.sign(gradient[columns])])
         self.values = np.concatenate([self.values, np.zeros(len(columns))])
         return True
 
@@ -166,23 +176,48 @@ class Solver:
         """Remove these members of the active set, and return which ones stay."""
         stays = np.ones(len(self.active), dtype=bool)
         stays[positions] = False
-        first = int(positions[0])
-        later = first + stays[first:].nonzero()[0]
-        self._rows[first : first + len(later)] = self._rows[later]
-        tail = self._factor[first:, later]
-        self._refactor(first, self._factor[:first, later], tail.T @ tail)
+        for at in positions[::-1].tolist():
+            self.factor.remove(at)
+            self._rows[at : self.factor.size] = self._rows[at + 1 : self.factor.size + 1]
         self.active, self.signs = self.active[stays], self.signs[stays]
         self.values = self.values[stays]
         return stays
 
-    def _refactor(self, keep: int, border: Floats, corner: Floats) -> None:
-        """Keep the factor's first columns, and factor only what comes after them."""
-        size = keep + len(corner)
-        factor = np.zeros((size, size), order="F")
-        factor[:keep, :keep] = self._factor[:keep, :keep]
-        if len(corner):
-            factor[:keep, keep:] = border
-            factor[keep:, keep:], failed = lapack.dpotrf(corner)
-            if failed:
-                raise ValueError("The LASSO cannot be solved: the columns are nearly collinear.")
-        self._factor = factor
+
+class Cholesky:
+    """The triangle R of a matrix R'R that gains and loses columns, updated in place."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._r = np.zeros((0, 0), order="F")
+
+    def solve(self, vector: Floats) -> Floats:
+        r = self._r[:, : self.size]
+        return np.asarray(lapack.dtrtrs(r, lapack.dtrtrs(r, vector, trans=1)[0])[0])
+
+    def append(self, border: Floats, corner: Floats) -> Floats:
+        """Add columns, given their entries against the old ones and against each other.
+
+        Returns the variance of each that the columns before it leave unexplained.
+        """
+        old, new = self.size, self.size + len(corner)
+        if new > len(self._r):
+            larger = np.zeros((new + 100, new + 100), order="F")
+            larger[:old, :old] = self._r[:old, :old]
+            self._r = larger
+        if old:
+            self._r[:old, old:new] = border = lapack.dtrtrs(self._r[:, :old], border, trans=1)[0]
+        self._r[old:new, old:new], failed = lapack.dpotrf(corner - border.T @ border)
+        if failed:
+            raise ValueError("The LASSO cannot be solved: the columns are nearly collinear.")
+        self.size = new
+        return self._r.diagonal()[old:new] ** 2
+
+    def remove(self, at: int) -> None:
+        """Remove a column, and fold its row into the triangle that follows it."""
+        r, later, moved = self._r, slice(at + 1, self.size), slice(at, self.size - 1)
+        self.size -= 1
+        if at < self.size:
+            block = min(8, self.size - at)
+            r[moved, moved] = lapack.dtpqrt(0, block, r[later, later], r[at : at + 1, later])[0]
+            r[:at, moved] = r[:at, later]

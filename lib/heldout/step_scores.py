@@ -47,7 +47,7 @@ class Candidate:
             blocks = self._residuals.T[columns].mT
             sound = np.zeros(len(members), dtype=bool)
             if len(self._residuals) > size:
-                diagonals = np.linalg.qr(blocks, mode="r").diagonal(axis1=1, axis2=2)
+                diagonals = np.linalg.diagonal(np.linalg.qr(blocks, mode="r"))
                 sound = (np.abs(diagonals[:, :-1]) >= ALIASED).all(axis=1)
                 ranks[members[sound]] += size
                 rss[members[sound]] = diagonals[sound, -1] ** 2

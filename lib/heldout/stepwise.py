@@ -15,6 +15,7 @@ from heldout.design import (
     build_design,
     caller_namespace,
     describe_rows,
+    parse_formula,
     plain_columns,
     warn,
 )
@@ -45,8 +46,11 @@ class StepResult:
         """The chosen model, fitted by statsmodels on the rows that the search used."""
         import statsmodels.formula.api as smf
 
-        namespace = dict(self._encoder.namespace)
-        return smf.ols(self.formula, plain_columns(self._data), eval_env=namespace).fit()
+        # Parsed here, since statsmodels would reorder the terms and lose `quoted names`.
+        parsed, namespace = parse_formula(self.formula, self._data), dict(self._encoder.namespace)
+        model = smf.ols(parsed, plain_columns(self._data), eval_env=namespace)
+        model.formula = self.formula
+        return model.fit()
 
     def predict(self, data: pd.DataFrame) -> "pd.Series[float]":
         """The chosen model's prediction for each row; NaN where an input is missing."""
@@ -125,7 +129,7 @@ class _Search:
     def run(self, backward: bool, forward: bool) -> StepResult:
         model, rows = self.scope.start, len(self.data)
         action, label = "start", ""
-        trace = []
+        trace: list[tuple[str, str, int, float, float]] = []
         while True:
             drops = self.scope.droppable(model) if backward else []
             adds = self.scope.addable(model) if forward else []

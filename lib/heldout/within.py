@@ -11,12 +11,12 @@ from heldout.design import (
     Encoder,
     build_design,
     caller_namespace,
-    check_levels,
     describe_rows,
     parse_formula,
     warn,
 )
 from heldout.least_squares import compress, invert, lengths, triangulate
+from heldout.materializer import check_levels
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -31,6 +31,7 @@ class FixedEffectsResult:
     nobs: int
     dropped: int
     df_resid: int
+    ssr: float  # the residual sum of squares
     _encoder: Encoder
 
     def predict(self, data: pd.DataFrame) -> "pd.Series[float]":
@@ -99,10 +100,10 @@ def fixed_effects(formula: str, data: pd.DataFrame, group: str) -> FixedEffectsR
             f"{group}, it is constant or follows from the other inputs. It is reported as NaN."
         )
     inverse = invert(rotated[:rank, :-1][:, kept]) / length[kept, None]
-    variance = np.sum(rotated[rank:, -1] ** 2) / df_resid
-    slopes, errors = np.full((2, len(names)), np.nan)
+    ssr = float(np.sum(rotated[rank:, -1] ** 2))
+    slopes, errors = np.full(len(names), np.nan), np.full(len(names), np.nan)
     slopes[kept] = inverse @ rotated[:rank, -1]
-    errors[kept] = np.sqrt(variance * np.sum(inverse**2, axis=1))
+    errors[kept] = np.sqrt(ssr / df_resid * np.sum(inverse**2, axis=1))
     effects = means[:, -1] - means[:, :-1] @ np.nan_to_num(slopes)
     return FixedEffectsResult(
         formula=formula,
@@ -113,6 +114,7 @@ def fixed_effects(formula: str, data: pd.DataFrame, group: str) -> FixedEffectsR
         nobs=len(y),
         dropped=design.dropped,
         df_resid=df_resid,
+        ssr=ssr,
         _encoder=design.encoder,
     )
 
