@@ -1,0 +1,4 @@
+from heldout_grader.cli import main
+
+if __name__ == "__main__":
+    main()

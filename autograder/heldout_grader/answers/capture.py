@@ -1,0 +1,49 @@
+"""Turn a student's variable into plain data. This runs in the student's process."""
+
+import io
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Any
+
+from heldout_grader.answers import drawn, functions, models, numbers, tables, words
+from heldout_grader.answers.key import Plain
+from heldout_grader.answers.problems import Problem, describe_error
+
+CAPTURES: dict[str, Callable[[Any, Plain], Plain]] = {
+    "number": numbers.capture,
+    "table": tables.capture,
+    "choice": words.capture_choice,
+    "names": words.capture_names,
+    "figure": drawn.capture,
+    "function": functions.capture,
+    "scored": functions.capture,
+    "intervals": functions.capture,
+}
+
+
+def _is_blank(value: Any) -> bool:
+    return (
+        value is ... or value is None or (isinstance(value, str) and value.strip() in {"", "..."})
+    )
+
+
+def capture(value: Any, kind: str, probe: Plain, namespace: Mapping[str, Any]) -> Plain:
+    """The answer as plain data, or the problem that stopped it being read. Never raises."""
+    try:
+        if _is_blank(value):
+            raise Problem("blank")
+        # Probing is our doing, so what it prints or warns is not shown to the student.
+        quiet = io.StringIO()
+        with (
+            warnings.catch_warnings(action="ignore"),
+            redirect_stdout(quiet),
+            redirect_stderr(quiet),
+        ):
+            if kind == "model":
+                return models.capture(value, probe, namespace)
+            return CAPTURES[kind](value, probe)
+    except Problem as problem:
+        return {"problem": problem.code, "details": problem.details}
+    except Exception as error:
+        return {"problem": "unreadable", "details": {"error": describe_error(error)}}

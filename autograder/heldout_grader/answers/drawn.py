@@ -1,0 +1,116 @@
+"""Read the data back out of a matplotlib or seaborn figure."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from heldout_grader.answers import numbers
+from heldout_grader.answers.key import Plain
+from heldout_grader.answers.problems import Problem, wrong_type
+
+Pairs = list[list[float]]
+
+
+def _panels(value: Any) -> list[Any]:
+    """The Axes behind whatever a plotting call returned."""
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    if isinstance(value, Axes):
+        return [value]
+    if isinstance(value, list | tuple | np.ndarray):
+        items = value.ravel() if isinstance(value, np.ndarray) else value
+        drawn = [item for item in items[:100] if isinstance(item, Artist | tuple)]
+        if drawn:
+            return list(dict.fromkeys(axes for item in drawn for axes in _panels(item)))
+    if isinstance(value, Artist) and isinstance(value.axes, Axes):
+        return [value.axes]
+    if isinstance(figure := getattr(value, "figure", None), Figure):
+        return [axes for axes in figure.axes if axes.get_label() != "<colorbar>"]
+    raise wrong_type("the Axes that you drew on", value)
+
+
+def _category_positions(axis: Any) -> tuple[Callable[[numbers.Floats], numbers.Floats], bool]:
+    """Map positions to their tick labels, so that the order of categories does not matter."""
+    ticks = np.asarray(axis.get_majorticklocs(), dtype=float)
+    labelled = type(axis.get_major_locator()).__name__ in {"StrCategoryLocator", "FixedLocator"}
+    if not labelled or not len(ticks) or not np.array_equal(ticks, np.arange(len(ticks))):
+        return np.asarray, False
+    labels = axis.get_major_formatter().format_ticks(ticks)
+    try:
+        places = np.array([float(label.replace("\N{MINUS SIGN}", "-")) for label in labels])
+        named = False
+    except ValueError:
+        places = np.argsort(np.argsort([label.casefold() for label in labels])).astype(float)
+        named = True
+
+    def place(positions: numbers.Floats) -> numbers.Floats:
+        return np.asarray(places[np.clip(np.round(positions), 0, len(ticks) - 1).astype(int)])
+
+    return place, named
+
+
+def _read_panel(axes: Any) -> Plain:
+    from matplotlib.collections import PathCollection
+    from matplotlib.container import BarContainer
+
+    (place_x, named_x), (place_y, named_y) = map(_category_positions, (axes.xaxis, axes.yaxis))
+
+    def pairs(coordinates: Any, lying: bool = named_y and not named_x) -> Pairs:
+        xy = np.ma.filled(np.ma.asarray(coordinates, dtype=float), np.nan).reshape(-1, 2)
+        if xy.size > numbers.MOST_VALUES:
+            raise Problem("too_large", limit=numbers.MOST_VALUES)
+        xy = xy[np.isfinite(xy).all(axis=1)]
+        columns = [place_x(xy[:, 0]).tolist(), place_y(xy[:, 1]).tolist()]
+        # Categories go on x, whichever way the chart was turned.
+        rows = zip(*(reversed(columns) if lying else columns), strict=True)
+        return [[float(f"{x:.8g}"), float(f"{y:.8g}")] for x, y in rows]
+
+    points: Pairs = []
+    lines: list[Pairs] = []
+    bars: Pairs = []
+    for collection in axes.collections:
+        if isinstance(collection, PathCollection):
+            points += pairs(collection.get_offsets())
+    for line in axes.lines:
+        # axhline and axvline are guides: their coordinates are not all data.
+        if line.get_transform() != axes.transData or line.get_marker() in {"_", "|"}:
+            continue
+        vertices = pairs(line.get_xydata())
+        if line.get_linestyle() == "None":
+            points += vertices
+        elif len(vertices) > 1:
+            lines.append(vertices)
+    for container in axes.containers:
+        if isinstance(container, BarContainer):
+            lying = container.orientation == "horizontal"
+            tips = [
+                (bar.get_width(), bar.get_center()[1])
+                if lying
+                else (bar.get_center()[0], bar.get_height())
+                for bar in container
+            ]
+            bars += pairs(tips, lying)
+
+    def labelled(axis: str, named: bool) -> bool:
+        shared = getattr(axes, f"get_shared_{axis}_axes")().get_siblings(axes)
+        texts = [getattr(other, f"get_{axis}label")() for other in shared]
+        return named or any(texts) or bool(getattr(axes.figure, f"get_sup{axis}label")())
+
+    return {
+        "points": points,
+        "lines": lines,
+        "bars": bars,
+        "scales": [axes.get_xscale(), axes.get_yscale()][:: -1 if named_y and not named_x else 1],
+        "labelled": [labelled("x", named_x), labelled("y", named_y)],
+    }
+
+
+def capture(value: Any, probe: Plain) -> Plain:
+    panels = [_read_panel(axes) for axes in _panels(value)]
+    drawn = [panel for panel in panels if panel["points"] or panel["lines"] or panel["bars"]]
+    if not drawn:
+        raise Problem("blank")
+    return {"panels": drawn}

@@ -1,0 +1,97 @@
+"""Compare two figures by the data drawn, the scales of the axes and the presence of labels."""
+
+import numpy as np
+
+from heldout_grader.answers.key import Plain
+from heldout_grader.answers.numbers import Floats
+from heldout_grader.answers.problems import Problem, too
+
+# Shares of the range drawn. A curve on another grid differs between its vertices.
+TOLERANCE = 1e-4
+CURVE_TOLERANCE = 0.01
+LEAST_OVERLAP = 0.5
+
+
+def _array(pairs: list[list[float]]) -> Floats:
+    return np.array(pairs, dtype=float).reshape(-1, 2)
+
+
+def _same_points(found: Floats, wanted: Floats, tolerance: float) -> bool:
+    if len(found) != len(wanted):
+        return False
+    span = np.ptp(wanted, axis=0)
+    span[span == 0] = 1
+    found, wanted = (found - wanted.min(axis=0)) / span, (wanted - wanted.min(axis=0)) / span
+    # Sorted projections ignore the order of the points; the slanted one keeps x tied to y.
+    directions = np.array([[1, 0], [0, 1], [0.38, 0.62]]).T
+    gaps = np.sort(found @ directions, axis=0) - np.sort(wanted @ directions, axis=0)
+    return bool(np.abs(gaps).max() <= tolerance)
+
+
+def _same_curve(found: Floats, wanted: Floats, scales: list[str], tolerance: float) -> bool:
+    """Whether two lines follow one curve, perhaps through different values of x."""
+    if _same_points(found, wanted, tolerance):
+        return True
+    logged = np.array([scale == "log" for scale in scales])
+    with np.errstate(all="ignore"):
+        found, wanted = (np.where(logged, np.log(line), line) for line in (found, wanted))
+    found, wanted = (line[np.argsort(line[:, 0])] for line in (found, wanted))
+    if len(found) == len(wanted) and np.allclose(found[:, 0], wanted[:, 0]):
+        return False
+    low, high = max(found[0, 0], wanted[0, 0]), min(found[-1, 0], wanted[-1, 0])
+    if not high - low >= LEAST_OVERLAP * np.ptp(wanted[:, 0]):
+        return False
+    inside = wanted[(low <= wanted[:, 0]) & (wanted[:, 0] <= high), 0]
+    grid = np.append(inside, [low, high])
+    gaps = np.interp(grid, *found.T) - np.interp(grid, *wanted.T)
+    return bool(np.abs(gaps).max() <= max(CURVE_TOLERANCE, tolerance) * np.ptp(wanted[:, 1]))
+
+
+def _is_guide(line: Floats) -> bool:
+    """A level, upright or 45-degree segment, which a student may as well draw with `axline`."""
+    return len(line) == 2 and bool((line[0] == line[1]).any() or np.allclose(*line.T))
+
+
+def _compare_data(panel: Plain, reference: Plain, tolerance: float) -> None:
+    points, bars = _array(panel["points"]), _array(panel["bars"])
+    lines = [_array(line) for line in panel["lines"]]
+    traced = [line for line in lines if not _is_guide(line)]
+    # The same numbers may be shown as dots, as bars or joined up.
+    marks = [points, bars, np.unique(points, axis=0), np.vstack([points[:0], *traced]), *lines]
+    for layer in ("points", "bars"):
+        wanted = _array(reference[layer])
+        if not len(wanted) or any(_same_points(found, wanted, tolerance) for found in marks):
+            continue
+        if _same_points(points[:, ::-1], wanted, tolerance):
+            raise Problem("swapped")
+        if layer == "points" and len(points) != len(wanted):
+            raise Problem("point_count", found=len(points), how=too(len(points), len(wanted)))
+        raise Problem(layer)
+    wanted_lines = [line for line in map(_array, reference["lines"]) if not _is_guide(line)]
+    if wanted_lines and any(_same_points(m, np.vstack(wanted_lines), tolerance) for m in marks[:2]):
+        return
+    for wanted in wanted_lines:
+        if not any(_same_curve(line, wanted, reference["scales"], tolerance) for line in lines):
+            swapped = any(_same_points(line[:, ::-1], wanted, tolerance) for line in lines)
+            raise Problem("swapped" if swapped else "line")
+
+
+def has_data(panel: Plain) -> bool:
+    """Whether a reference panel holds anything that an answer could fail to match."""
+    lines = [line for line in panel["lines"] if not _is_guide(_array(line))]
+    return bool(panel["points"] or panel["bars"] or lines)
+
+
+def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
+    found, wanted = answer["panels"], reference["panels"]
+    if len(found) != len(wanted):
+        raise Problem("panels", found=len(found), wanted=len(wanted))
+    for panel, model in zip(found, wanted, strict=True):
+        _compare_data(panel, model, rules.get("tolerance", TOLERANCE))
+        for axis, scale, model_scale in zip("xy", panel["scales"], model["scales"], strict=True):
+            if scale != model_scale:
+                raise Problem("scale", axis=axis, wanted=model_scale)
+    for panel, model in zip(found, wanted, strict=True):
+        for axis, has, needs in zip("xy", panel["labelled"], model["labelled"], strict=True):
+            if needs and not has:
+                raise Problem("axis_label", axis=axis)

@@ -1,0 +1,90 @@
+"""Judge plain data against a key. One judge serves JupyterLab, batch grading and nbgrader."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from heldout_grader.answers import figures, functions, models, numbers, tables, words
+from heldout_grader.answers.key import Exercise, Plain
+from heldout_grader.answers.problems import WORDING, Problem
+
+COMPARISONS: dict[str, Callable[[Plain, Plain, Plain], None]] = {
+    "number": numbers.compare,
+    "table": tables.compare,
+    "choice": words.compare_choice,
+    "names": words.compare_names,
+    "model": models.compare,
+    "figure": figures.compare,
+    "function": functions.compare,
+    "scored": functions.compare,
+    "intervals": functions.compare,
+}
+SCORERS = {"scored": functions.score_predictions, "intervals": functions.score_intervals}
+BLANK: Plain = {"problem": "blank", "details": {}}
+# What malformed data from a student's process can raise on its way through a comparison.
+MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`status` is right, blank, mistake (a known one), wrong, or unmarked (only form was checked).
+
+    Messages mark code with backticks, and never hold the expected value.
+    """
+
+    status: str
+    score: float
+    message: str
+
+
+def _raise_if_unread(answer: Plain) -> None:
+    if "problem" in answer:
+        if answer["problem"] not in WORDING:
+            raise ValueError("unknown problem")
+        raise Problem(answer["problem"], **answer["details"])
+
+
+def same_answer(exercise: Exercise, answer: Plain, other: Plain) -> bool:
+    """Whether `answer` would pass if `other` were the reference."""
+    if "problem" in answer or "problem" in other:
+        return answer == other
+    try:
+        COMPARISONS[exercise.kind](answer, other, exercise.rules)
+    except (Problem, *MALFORMED):
+        return False
+    return True
+
+
+def _assess(exercise: Exercise, answer: Plain) -> tuple[float, Problem | None]:
+    """The share of the marks earned, and the first problem if there is one."""
+    try:
+        _raise_if_unread(answer)
+        if exercise.reference is None:
+            if exercise.kind == "choice":
+                words.require_option(answer, exercise.rules)
+        elif exercise.kind in SCORERS:
+            return SCORERS[exercise.kind](answer, exercise.rules)
+        else:
+            COMPARISONS[exercise.kind](answer, exercise.reference, exercise.rules)
+    except Problem as problem:
+        return 0.0, problem
+    except MALFORMED:
+        return 0.0, Problem("unreadable", error="its contents are not of the expected kind")
+    return 1.0, None
+
+
+def judge(exercise: Exercise, answer: Plain) -> Verdict:
+    share, problem = _assess(exercise, answer)
+    if problem is None and exercise.reference is None:
+        message = f"`{exercise.name}` has the right form. It is marked after you hand it in."
+        return Verdict("unmarked", 0.0, message)
+    score = round(share * exercise.points, 4)
+    if problem is None:
+        return Verdict("right", score, f"`{exercise.name}` is right.")
+    sentence = problem.sentence(exercise.name)
+    if problem.code == "blank":
+        return Verdict("blank", 0.0, sentence)
+    for mistake in exercise.mistakes:
+        if same_answer(exercise, answer, mistake.answer):
+            scored = f" {sentence}" if problem.code == "threshold" else ""
+            return Verdict("mistake", score, mistake.message + scored)
+    return Verdict("wrong", score, sentence)

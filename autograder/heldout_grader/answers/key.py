@@ -1,0 +1,156 @@
+"""The answer key: everything the judge knows about a lesson, as plain data."""
+
+import base64
+import gzip
+import json
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from heldout_grader.errors import UserError
+
+FORMAT = 1
+
+Plain = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    message: str
+    answer: Plain
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """One exercise. `probe` is all that a student's process is given; the rest stays outside."""
+
+    name: str
+    kind: str
+    points: float
+    title: str = ""
+    hints: list[str] = field(default_factory=list)
+    needs: list[str] = field(default_factory=list)
+    probe: Plain = field(default_factory=dict)
+    rules: Plain = field(default_factory=dict)
+    reference: Plain | None = None
+    mistakes: list[Mistake] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class LessonCell:
+    """A cell of the student copy, so that a damaged notebook can be mapped back onto it.
+
+    `role` is prose, prompt, setup, seed, worked, answer, check, written or progress. `changes`
+    lists the variables that a worked cell alters in place.
+    """
+
+    id: str
+    role: str
+    source: str
+    exercise: str = ""
+    changes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Key:
+    """`files` are the data files that the lesson reads from its own folder. `originals` says, for
+    each data set that `HELDOUT_DATA` can replace, whether the key was built on the replacement.
+    """
+
+    lesson: str
+    id: str
+    title: str
+    exercises: list[Exercise]
+    cells: list[LessonCell] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    originals: dict[str, bool] = field(default_factory=dict)
+
+    @property
+    def checked(self) -> list[Exercise]:
+        return [exercise for exercise in self.exercises if exercise.kind != "written"]
+
+    @property
+    def written(self) -> list[Exercise]:
+        return [exercise for exercise in self.exercises if exercise.kind == "written"]
+
+    @property
+    def max_score(self) -> float:
+        return sum(exercise.points for exercise in self.checked)
+
+    def require_same_data(self) -> None:
+        """Refuse to judge answers computed from other data than the key's."""
+        from heldout import datasets
+
+        for name, original in self.originals.items():
+            if datasets.has_originals(name) != original:
+                remedy = "Set HELDOUT_DATA to their folder" if original else "Unset HELDOUT_DATA"
+                raise UserError(
+                    f"This lesson was built {'on' if original else 'without'} the original {name} "
+                    f"files. {remedy} and start again."
+                )
+
+    def without_answers(self) -> "Key":
+        """The key of a graded release: enough to check an answer's form and to give hints."""
+        exercises = [
+            Exercise(e.name, e.kind, e.points, e.title, e.hints, e.needs, rules=_form_rules(e))
+            for e in self.exercises
+        ]
+        return replace(self, exercises=exercises)
+
+    def to_bytes(self) -> bytes:
+        text = json.dumps({"format": FORMAT, **asdict(self)}, separators=(",", ":"))
+        return gzip.compress(text.encode(), mtime=0)
+
+    @classmethod
+    def from_bytes(cls, packed: bytes) -> "Key":
+        fields = json.loads(gzip.decompress(packed))
+        if fields.pop("format") > FORMAT:
+            raise UserError("This lesson was built by a newer Held Out. Upgrade to open it.")
+        for exercise in fields["exercises"]:
+            exercise["mistakes"] = [Mistake(**mistake) for mistake in exercise["mistakes"]]
+        fields["exercises"] = [Exercise(**exercise) for exercise in fields["exercises"]]
+        fields["cells"] = [LessonCell(**cell) for cell in fields["cells"]]
+        return cls(**fields)
+
+    def to_text(self) -> str:
+        """The key as one string, for a notebook that travels alone."""
+        return base64.b64encode(self.to_bytes()).decode()
+
+    @classmethod
+    def from_text(cls, text: str) -> "Key":
+        return cls.from_bytes(base64.b64decode(text))
+
+    def save(self, folder: Path) -> Path:
+        """Write the key into `folder`/keys."""
+        path = key_path(folder, self.lesson, self.id)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(self.to_bytes())
+        return path
+
+    @classmethod
+    def load(cls, path: Path) -> "Key":
+        try:
+            return cls.from_bytes(path.read_bytes())
+        except (OSError, EOFError, ValueError) as error:
+            raise UserError(f"The key {path} cannot be read: {error}") from error
+
+
+def _form_rules(exercise: Exercise) -> Plain:
+    return {"options": exercise.rules["options"]} if exercise.kind == "choice" else {}
+
+
+def key_path(folder: Path, lesson: str, key_id: str) -> Path:
+    # The id is in the name, so keys of old and new copies of a lesson can lie side by side.
+    return folder / "keys" / f"{lesson}-{key_id}.json.gz"
+
+
+def find_key(lesson: str, key_id: str, folders: list[Path]) -> Key:
+    """The very key that a notebook was built with, from the first folder that has it."""
+    for folder in folders:
+        if (path := key_path(folder, lesson, key_id)).is_file():
+            return Key.load(path)
+    raise UserError(
+        f"This notebook needs the key {key_path(Path(), lesson, key_id).as_posix()}, which is not "
+        "beside it. Move the notebook back to the folder it came in, or copy that folder's `keys` "
+        "here. A key from another version of the lesson cannot be used."
+    )

@@ -1,0 +1,168 @@
+"""Fitted models, judged by what they predict and not by how they were spelt."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from heldout_grader.answers import arguments, numbers
+from heldout_grader.answers.key import Plain
+from heldout_grader.answers.problems import Problem, describe_error, too, wrong_type
+
+FITTED_SAMPLE = 41
+MOST_UNNAMED_INPUTS = 4
+# Ill-conditioned designs spelt two ways agree to about this share of the predictions' spread.
+TOLERANCE = 1e-5
+
+
+def _plain(values: Any) -> list[float]:
+    return [numbers.shorten(value) for value in np.asarray(values, dtype=float).ravel().tolist()]
+
+
+def _spread_of(fitted: Any) -> list[float]:
+    """Evenly spaced order statistics, which the order of the rows does not affect."""
+    ordered = np.sort(np.asarray(fitted, dtype=float).ravel())
+    return _plain(ordered[np.linspace(0, len(ordered) - 1, FITTED_SAMPLE).astype(int)])
+
+
+def _factor(text: str) -> str:
+    text = re.sub(r"\s|\b(np|numpy)\.", "", text)
+    category = re.fullmatch(r"C\((\w+)(,.*)?\)", text)
+    return category[1] if category else text
+
+
+def _terms(model: Any) -> Plain:
+    """The target and the terms of a formula, spelt one way."""
+    formula = getattr(model, "formula", None) or getattr(
+        getattr(model, "model", None), "formula", None
+    )
+    if not isinstance(formula, str):
+        return {}
+    from formulaic import Formula
+
+    with suppress(Exception):
+        parsed: Any = Formula(formula)
+        terms = [
+            ":".join(sorted(_factor(factor.expr) for factor in term.factors)) for term in parsed.rhs
+        ]
+        named = ["Intercept" if term == "1" else term for term in terms]
+        return {"response": _factor(str(parsed.lhs)), "terms": named}
+    return {}
+
+
+def _sizes(model: Any) -> list[int]:
+    """The number of parameters, counted with and without the redundant ones."""
+    if hasattr(model, "df_model"):
+        return [round(model.df_model + model.k_constant), len(model.params)]
+    if hasattr(model, "effects"):
+        return [len(model.params) + len(model.effects)]
+    last = model[-1] if hasattr(model, "steps") else model
+    if hasattr(last, "rank_"):
+        intercept = int(last.fit_intercept)
+        return [int(last.rank_) + intercept, int(np.size(last.coef_)) + intercept]
+    return []
+
+
+def _tables_in(namespace: Mapping[str, Any]) -> Iterator[Any]:
+    for name, value in list(namespace.items()):
+        if not name.startswith("_") and isinstance(value, pd.DataFrame | np.ndarray):
+            yield value
+
+
+def _probe_designs(model: Any, rows: pd.DataFrame, inputs: list[str]) -> Iterator[Any]:
+    """The probe rows in each layout that this model may have been fitted on."""
+    if hasattr(model, "feature_names_in_"):
+        names = list(model.feature_names_in_)
+        yield rows[names] if set(names) <= set(rows) else pd.get_dummies(rows)[names]
+    elif hasattr(model, "n_features_in_"):
+        if model.n_features_in_ == len(inputs) <= MOST_UNNAMED_INPUTS:
+            yield from (rows[list(order)].to_numpy() for order in permutations(inputs))
+    else:
+        yield rows
+
+
+def _fitted_values(model: Any, namespace: Mapping[str, Any]) -> Iterator[Any]:
+    """What the model predicts for its own training rows, which needs none of our columns."""
+    if hasattr(model, "fittedvalues"):
+        yield model.fittedvalues
+    elif hasattr(model, "n_features_in_"):
+        # scikit-learn keeps no training rows, so try the tables that it could have been given.
+        names = list(getattr(model, "feature_names_in_", []))
+        for table in _tables_in(namespace):
+            with suppress(Exception):
+                yield model.predict(table[names] if names else table)
+
+
+def capture(value: Any, probe: Plain, namespace: Mapping[str, Any]) -> Plain:
+    # The result of stepwise selection stands for the fit that it holds.
+    model = value.fit if hasattr(value, "trace") else value
+    if not hasattr(model, "predict"):
+        raise wrong_type("a fitted model", value)
+    if hasattr(model, "fit") and not any(
+        hasattr(model, mark) for mark in ("params", "n_features_in_", "nobs")
+    ):
+        raise Problem("unfitted")
+    answer: Plain = {"sizes": _sizes(model), "predictions": [], **_terms(model)}
+    if hasattr(model, "nobs"):
+        answer["rows"] = int(model.nobs)
+    if "rows" not in probe:
+        return answer
+    try:
+        for design in _probe_designs(model, arguments.decode(probe["rows"]), probe["inputs"]):
+            answer["predictions"].append(_plain(model.predict(design)))
+    except Exception as error:
+        answer["error"] = describe_error(error)
+    answer["fitted"] = [
+        [len(fitted), _spread_of(fitted)] for fitted in _fitted_values(model, namespace)
+    ]
+    return answer
+
+
+def _close(found: list[float], wanted: list[float], rules: Plain) -> bool:
+    scale = np.ptp(wanted) or abs(wanted[0])
+    margin = rules.get("tolerance", TOLERANCE) * scale
+    return len(found) == len(wanted) and bool(np.allclose(found, wanted, rtol=1e-9, atol=margin))
+
+
+def _predicts_alike(answer: Plain, reference: Plain, rules: Plain) -> bool:
+    wanted = reference["predictions"][0]
+    if any(_close(found, wanted, rules) for found in answer["predictions"]):
+        return True
+    return any(
+        count == wanted_count and _close(found, wanted_fitted, rules)
+        for wanted_count, wanted_fitted in reference["fitted"][:1]
+        for count, found in answer["fitted"]
+    )
+
+
+def _diagnose_terms(answer: Plain, reference: Plain) -> bool:
+    """Raise the first difference between two formulas, or say whether they are known to match."""
+    if "terms" not in answer or "terms" not in reference:
+        return False
+    if answer["response"] != reference["response"]:
+        raise Problem("response", found=answer["response"])
+    if missing := [term for term in reference["terms"] if term not in answer["terms"]]:
+        raise Problem("missing_term", term=missing[0])
+    if extra := [term for term in answer["terms"] if term not in reference["terms"]]:
+        raise Problem("extra_term", term=extra[0])
+    return True
+
+
+def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
+    sizes, wanted_sizes = answer["sizes"], reference["sizes"]
+    same_size = not sizes or not wanted_sizes or bool(set(sizes) & set(wanted_sizes))
+    if same_size and _predicts_alike(answer, reference, rules):
+        return
+    same_terms = _diagnose_terms(answer, reference)
+    rows, wanted_rows = answer.get("rows"), reference.get("rows")
+    if rows and wanted_rows and rows != wanted_rows:
+        raise Problem("wrong_rows", found=rows, how=too(rows, wanted_rows))
+    if not same_size:
+        raise Problem("parameters", found=sizes[0], how=too(sizes[0], wanted_sizes[0]))
+    if "error" in answer and not answer["fitted"]:
+        raise Problem("cannot_predict", error=answer["error"])
+    raise Problem("other_rows" if same_terms and sizes else "predictions")

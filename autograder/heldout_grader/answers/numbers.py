@@ -1,0 +1,99 @@
+"""Single numbers, and what it means for two numbers to be the same answer."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from heldout_grader.answers.key import Plain
+from heldout_grader.answers.problems import Problem, wrong_type
+
+Floats = NDArray[np.float64]
+
+TOLERANCE = 1e-6
+FEWEST_DIGITS = 3
+# Beyond this many digits, rounding moves a number by less than the tolerance.
+MOST_DIGITS = 7
+MOST_VALUES = 200_000
+
+SLIPS: dict[str, Callable[[Floats], Floats]] = {
+    "sign": np.negative,
+    "squared": np.square,
+    "rooted": np.sqrt,
+    "logged": np.log,
+    "exponentiated": np.exp,
+    "percent": lambda values: values * 100,
+    "fraction": lambda values: values / 100,
+}
+
+
+def shorten(value: float) -> float:
+    """Drop the digits that differ between machines and would only bloat a key."""
+    return float(f"{value:.12g}")
+
+
+def agree(found: ArrayLike, wanted: ArrayLike, rules: Plain) -> NDArray[np.bool_]:
+    """Where `found` is `wanted`, or `wanted` correctly rounded to three or more digits."""
+    given, right = np.asarray(found, dtype=float), np.asarray(wanted, dtype=float)
+    with np.errstate(all="ignore"):
+        size = np.abs(right)
+        gap = np.abs(given - right)
+        # Rounding noise around zero is measured against the largest neighbour.
+        noise = 1e-9 * max(np.max(size, where=np.isfinite(size), initial=0.0), 1e-3)
+        allowed = rules.get("tolerance", TOLERANCE) * size + noise
+        same = (given == right) | (np.isnan(given) & np.isnan(right))
+        if rules.get("whole"):
+            return np.asarray(same | (gap < 1e-6))
+        same |= (gap <= allowed) & np.isfinite(right)
+        leading = np.floor(np.log10(size))
+        for digits in range(FEWEST_DIGITS, MOST_DIGITS):
+            if same.all():
+                break
+            unit = 10.0 ** (leading - digits + 1)
+            on_grid = np.abs(given / unit - np.round(given / unit)) < 1e-7
+            same |= on_grid & (gap <= unit / 2 + 1e-9 * size)
+    return np.asarray(same)
+
+
+def name_slip(found: ArrayLike, wanted: ArrayLike) -> None:
+    """Raise the generic slip that turns `wanted` into `found`, if there is one."""
+    right = np.asarray(wanted, dtype=float)
+    for code, slip in SLIPS.items():
+        with np.errstate(all="ignore"):
+            slipped = slip(right)
+        if np.isfinite(slipped).any() and agree(found, slipped, {}).all():
+            raise Problem(code)
+
+
+def is_near(found: float, wanted: float) -> bool:
+    return abs(found - wanted) <= 0.01 * abs(wanted) or any(
+        found == round(wanted, places) != 0 for places in range(6)
+    )
+
+
+def capture(value: Any, probe: Plain) -> Plain:
+    number = value
+    # A prediction for one row arrives as a Series or array of length one.
+    if (hasattr(value, "shape") or isinstance(value, list | tuple)) and np.size(value) == 1:
+        number = np.asarray(value).item()
+    if not isinstance(number, Real | Decimal):
+        if hasattr(value, "shape") or isinstance(value, list | tuple):
+            raise Problem("type", wanted="one number", found=f"{np.size(value)} values")
+        raise wrong_type("a number", value)
+    return {"number": shorten(float(number)), "whole": isinstance(number, int | np.integer)}
+
+
+def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
+    found, wanted = float(answer["number"]), reference["number"]
+    whole = reference["whole"]
+    if agree(found, wanted, {**rules, "whole": whole}):
+        return
+    if not np.isfinite(found):
+        raise Problem("not_finite", found=found)
+    name_slip(found, wanted)
+    if not whole and is_near(found, wanted):
+        raise Problem("near", found=f"{found:.7g}")
+    raise Problem("high" if found > wanted else "low", found=f"{found:.7g}")

@@ -1,0 +1,99 @@
+"""What can be wrong with an answer. Problems are data; all their wording is here."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+LONGEST_DETAIL = 200
+
+WORDING = {
+    "blank": "`{name}` has no value yet. Fill in its cell and run it.",
+    "type": "{subject} should be {wanted}, but it is {found}.",
+    "unreadable": "{subject} could not be read as an answer ({error}).",
+    "too_large": "{subject} is far too large: an answer may hold at most {limit} values.",
+    "not_finite": "{subject} is {found}. Look for missing values, or the log of zero.",
+    "high": "{subject} is {found}, which is too high.",
+    "low": "{subject} is {found}, which is too low.",
+    "near": "{subject} is {found}: close, but not the same number. Compute it without rounding "
+    "along the way, and keep at least three significant digits.",
+    "sign": "{subject} has the wrong sign. Check the order of your subtraction.",
+    "squared": "{subject} is the square of what is wanted. Is a square root missing?",
+    "rooted": "{subject} is the square root of what is wanted. Take no root here.",
+    "logged": "{subject} is still on the log scale. Undo the logarithm.",
+    "exponentiated": "{subject} has been exponentiated, but is wanted on the log scale.",
+    "percent": "{subject} is a percentage, but a fraction is wanted.",
+    "fraction": "{subject} is a fraction, but a percentage is wanted.",
+    "missing_column": "{subject} has no column `{column}`.",
+    "extra_column": "{subject} has a column `{column}` that was not asked for.",
+    "rows": "{subject} has {found} rows, which is too {how}.",
+    "labels": "{subject} has a row labelled `{label}` that does not belong there.",
+    "order": "{subject} holds the right rows in the wrong order.",
+    "cell": "{subject} first differs in {where}, where you have {found}.",
+    "rounded": "{subject} is close in {where}, but {found} is not the same number. Leave the "
+    "values unrounded, or keep at least three significant digits.",
+    "option": "{subject} should be one letter in quotes, out of {options}.",
+    "word": "{subject} includes `{found}`, which is not right.",
+    "missing_word": "{subject} is right as far as it goes, but something is missing.",
+    "unfitted": "{subject} is a model that has not been fitted. Call `.fit()` on it.",
+    "response": "{subject} predicts `{found}`, which is not the target that was asked for.",
+    "missing_term": "{subject} is missing the term `{term}`.",
+    "extra_term": "{subject} has a term that was not asked for: `{term}`.",
+    "wrong_rows": "{subject} was fitted on the wrong rows: it saw {found}, which is too {how}.",
+    "parameters": "{subject} has {found} parameters, which is too {how}. Check its terms, and "
+    "whether each is a number or a category.",
+    "other_rows": "{subject} has the right terms and number of rows, but predicts differently. It "
+    "was fitted on other rows, or on columns that were prepared differently.",
+    "predictions": "{subject} does not make the predictions that it should.",
+    "cannot_predict": "{subject} could not predict from the lesson's columns ({error}).",
+    "raised": "{subject} raised {error}.",
+    "no_return": "{subject} is `None`. Does every path through the function reach a `return`?",
+    "parts": "{subject} has {found} parts, but should have {wanted}.",
+    "panels": "{subject} has {found} panels with data, but should have {wanted}.",
+    "scale": "{subject} should have a {wanted} scale on its {axis} axis.",
+    "swapped": "{subject} has its axes the wrong way round.",
+    "points": "{subject} does not show the points that were asked for.",
+    "point_count": "{subject} shows {found} points, which is too {how}.",
+    "line": "{subject} is missing a line, or one of its lines follows the wrong values.",
+    "bars": "{subject} does not have the bars that were asked for.",
+    "axis_label": "{subject} shows the right data. Now label its {axis} axis.",
+    "threshold": "{subject} scores {found} ({metric}), which meets {met} of the {targets} targets.",
+    "coverage": "{subject} covers {found} of the rows held back, which is too {how}.",
+    "width": "{subject} covers enough rows, but with intervals that are wider than allowed.",
+}
+
+
+class Problem(Exception):
+    """The first thing found wrong with an answer."""
+
+    def __init__(self, code: str, /, **details: object) -> None:
+        self.code = code
+        self.details = {name: str(value)[:LONGEST_DETAIL] for name, value in details.items()}
+
+    def sentence(self, name: str) -> str:
+        subject = self.details.get("subject", f"`{name}`").replace("<name>", name)
+        fields = defaultdict(str, {**self.details, "name": name, "subject": subject})
+        return WORDING[self.code].format_map(fields)
+
+
+@contextmanager
+def about(subject: str) -> Iterator[None]:
+    """Say which part of an answer a problem concerns. `<name>` stands for the variable."""
+    try:
+        yield
+    except Problem as problem:
+        problem.details.setdefault("subject", subject)
+        raise
+
+
+def wrong_type(wanted: str, value: object) -> Problem:
+    kind = "text" if isinstance(value, str) else f"of type `{type(value).__name__}`"
+    return Problem("type", wanted=wanted, found=kind)
+
+
+def too(found: float, wanted: float) -> str:
+    return "many" if found > wanted else "few"
+
+
+def describe_error(error: BaseException) -> str:
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}"[:LONGEST_DETAIL]

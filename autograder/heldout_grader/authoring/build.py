@@ -1,0 +1,53 @@
+"""Build a lesson: write its student copy, its key and its data files."""
+
+import shutil
+from pathlib import Path
+
+from heldout_grader.answers.key import Key, key_path
+from heldout_grader.authoring.derive import derive_key
+from heldout_grader.authoring.master import Master
+from heldout_grader.authoring.notebooks import notebook_text, solved_notebook, student_notebook
+from heldout_grader.authoring.recording import LessonUnavailable, Recording, record
+from heldout_grader.running.workers import Workers
+
+
+def write_text(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8", newline="\n")
+
+
+def copy_files(files: dict[str, Path], folder: Path) -> None:
+    for name, source in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if source.resolve() != (folder / name).resolve():
+            shutil.copyfile(source, folder / name)
+
+
+def build_key(master: Master, workers: Workers) -> Key:
+    # A lesson without exercises has nothing to record, and may need data that is not here.
+    has_exercises = any(cell.role == "declaration" for cell in master.cells)
+    return derive_key(master, record(master, workers) if has_exercises else Recording())
+
+
+def build(master: Master, folder: Path, workers: Workers, solved: Path | None = None) -> Key:
+    """Write the lesson into `folder`, and its executed solutions into `solved` if that is given."""
+    key = None
+    if solved:
+        try:
+            recording = record(master, workers, shown=True)
+        except LessonUnavailable:
+            recording = Recording(outputs={cell: [] for cell in master.code})
+        else:
+            key = derive_key(master, recording) if recording.declarations else None
+    key = key or build_key(master, workers)
+    if solved:
+        write_text(
+            solved / f"{master.name}.ipynb", notebook_text(solved_notebook(master, recording))
+        )
+    write_text(folder / f"{master.name}.ipynb", notebook_text(student_notebook(key)))
+    copy_files(master.files(), folder)
+    for outdated in folder.glob(key_path(Path(), master.name, "?" * len(key.id)).as_posix()):
+        outdated.unlink()
+    if key.exercises:
+        key.save(folder)
+    return key

@@ -1,0 +1,236 @@
+"""The calls that declare an exercise in a master. See docs/authoring.md.
+
+Each reads the solution's variable, runs the known mistakes and keeps the results as plain data.
+"""
+
+import sys
+import textwrap
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+import pandas as pd
+
+from heldout_grader.answers import arguments, figures, functions
+from heldout_grader.answers.capture import capture
+from heldout_grader.answers.key import Exercise, Mistake, Plain
+from heldout_grader.answers.problems import Problem
+from heldout_grader.running.flow import WORD
+
+PROBE_ROWS = 30
+TAKES_FUNCTIONS = {"function", "scored", "intervals"}
+
+declared: list[Plain] = []
+
+
+class Unavailable(Exception):
+    """The lesson cannot run on this machine, so it is skipped and not failed."""
+
+
+class Common(TypedDict, total=False):
+    points: float
+    hints: Sequence[str]
+    mistakes: Mapping[str, Callable[..., Any]]
+    also: Sequence[Callable[..., Any]]
+    needs: Sequence[str]
+    starter: str
+
+
+def _namespace() -> dict[str, Any]:
+    return vars(sys.modules["__main__"])
+
+
+def _solution(name: str) -> Any:
+    if name not in _namespace():
+        raise NameError(f"the solution does not assign `{name}`")
+    return _namespace()[name]
+
+
+def _try_out(make: Callable[..., Any], kind: str, probe: Plain, label: str) -> Plain:
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    if pyplot:
+        pyplot.close("all")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            value = make if kind in TAKES_FUNCTIONS else make()
+    except Exception as error:
+        raise RuntimeError(f"{label} raised {error!r}") from error
+    answer = capture(value, kind, probe, _namespace())
+    if pyplot:
+        pyplot.close("all")
+    return answer
+
+
+def _declare(name: str, kind: str, probe: Plain, rules: Plain, common: Common) -> Plain:
+    if unknown := set(common) - set(Common.__annotations__):
+        raise TypeError(f"exercise.{kind} takes no argument `{unknown.pop()}`")
+    if not common.get("points", 1) > 0:
+        raise ValueError("points must be above zero")
+    reference = capture(_solution(name), kind, probe, _namespace())
+    if "problem" in reference:
+        problem = Problem(reference["problem"], **reference["details"])
+        raise ValueError(f"the solution is not a usable {kind}: {problem.sentence(name)}")
+    mistakes = [
+        Mistake(message, _try_out(make, kind, probe, f"the mistake '{message[:40]}'"))
+        for message, make in common.get("mistakes", {}).items()
+    ]
+    exercise = Exercise(
+        name,
+        kind,
+        common.get("points", 1),
+        hints=list(common.get("hints", [])),
+        needs=list(common.get("needs", [])),
+        probe=probe,
+        rules={rule: value for rule, value in rules.items() if value is not None},
+        reference=reference,
+        mistakes=mistakes,
+    )
+    declared.append(
+        {
+            "exercise": asdict(exercise),
+            "starter": textwrap.dedent(common.get("starter", "")).strip("\n").rstrip(),
+            "also": [_try_out(make, kind, probe, "an `also`") for make in common.get("also", [])],
+        }
+    )
+    return reference
+
+
+def number(name: str, *, tolerance: float | None = None, **common: Unpack[Common]) -> None:
+    """One number. An `int` must be matched exactly."""
+    _declare(name, "number", {}, {"tolerance": tolerance}, common)
+
+
+def table(
+    name: str,
+    *,
+    columns: Sequence[str] | None = None,
+    ordered: bool = False,
+    tolerance: float | None = None,
+    **common: Unpack[Common],
+) -> None:
+    """A list, array, Series or data frame. With `columns`, any others are ignored."""
+    probe = {"columns": list(columns)} if columns else {}
+    reference = _declare(name, "table", probe, {"ordered": ordered, "tolerance": tolerance}, common)
+    if not reference["size"] or not reference["columns"]:
+        raise ValueError("the solution is an empty table")
+
+
+def names(name: str, **common: Unpack[Common]) -> None:
+    """One name, or several in any order: a country, a column, the terms of a model."""
+    _declare(name, "names", {}, {}, common)
+
+
+def choice(name: str, *, wrong: Mapping[str, str], **common: Unpack[Common]) -> None:
+    """One letter. `wrong` gives the reason against each of the others."""
+    if len(set(wrong.values())) < len(wrong):
+        raise ValueError("each wrong option needs a reason of its own")
+    common["mistakes"] = {reason: letter.lower for letter, reason in wrong.items()}
+    options = sorted(letter.lower() for letter in [*wrong, _solution(name)])
+    _declare(name, "choice", {}, {"options": options}, common)
+
+
+def model(
+    name: str,
+    *,
+    rows: pd.DataFrame | None = None,
+    tolerance: float | None = None,
+    **common: Unpack[Common],
+) -> None:
+    """A fitted model, probed on some of `rows`: by default, those a formula was fitted on."""
+    fit = _solution(name)
+    fit = fit.fit if hasattr(fit, "trace") else fit
+    if rows is None:
+        try:
+            rows = fit.model.data.frame
+        except AttributeError:
+            raise TypeError("pass `rows=`, the table that this model was fitted on") from None
+    formula = getattr(fit, "formula", None) or getattr(getattr(fit, "model", None), "formula", "")
+    words = dict.fromkeys(WORD.findall(str(formula).partition("~")[2]))
+    inputs = [word for word in words if word in rows.columns]
+    complete = rows.dropna(subset=inputs)
+    picked = complete.iloc[np.linspace(0, len(complete) - 1, PROBE_ROWS).astype(int)]
+    probe = {"rows": arguments.encode(picked.reset_index(drop=True)), "inputs": inputs}
+    reference = _declare(name, "model", probe, {"tolerance": tolerance}, common)
+    if not reference["predictions"]:
+        raise ValueError(f"the solution cannot predict `rows`: {reference.get('error')}")
+
+
+def figure(name: str, *, tolerance: float | None = None, **common: Unpack[Common]) -> None:
+    """The Axes of a plot: its points, lines and bars, its scales, and that it is labelled."""
+    reference = _declare(name, "figure", {}, {"tolerance": tolerance}, common)
+    if not all(map(figures.has_data, reference["panels"])):
+        raise ValueError("the solution draws no points, bars or sloping lines to compare")
+
+
+def _probe_calls(name: str, calls: Sequence[tuple[Any, ...]]) -> tuple[Plain, Plain]:
+    if not calls or not all(isinstance(given, tuple) for given in calls):
+        raise TypeError("give the arguments of each call as a tuple, such as (x,) or (x, y)")
+    probes = []
+    for given in calls:
+        stored = arguments.encode(given)
+        shape = functions.shape_of(_solution(name)(*arguments.decode(stored)))
+        probes.append({"arguments": stored, "shape": shape, "shown": functions.show_call(given)})
+    return {"calls": probes}, {"shown": [call["shown"] for call in probes]}
+
+
+def function(
+    name: str,
+    *,
+    calls: Sequence[tuple[Any, ...]],
+    columns: Sequence[str] | None = None,
+    tolerance: float | None = None,
+    **common: Unpack[Common],
+) -> None:
+    """A function, which must return what the solution does for each of `calls`."""
+    probe, rules = _probe_calls(name, calls)
+    probe |= {"columns": list(columns)} if columns else {}
+    _declare(name, "function", probe, {**rules, "tolerance": tolerance}, common)
+
+
+def _held_back(actual: "pd.Series[Any]") -> Plain:
+    return {"actual": actual.astype(float).tolist(), "labels": actual.index.tolist()}
+
+
+def scored(
+    name: str,
+    *,
+    call: tuple[Any, ...],
+    actual: "pd.Series[Any]",
+    metric: str,
+    thresholds: Sequence[float],
+    **common: Unpack[Common],
+) -> None:
+    """A function that predicts `actual`. Each threshold that its error meets earns a share."""
+    if metric not in functions.METRICS:
+        raise ValueError(f"metric must be one of {list(functions.METRICS)}")
+    probe, rules = _probe_calls(name, [call])
+    rules |= {**_held_back(actual), "metric": metric, "thresholds": list(map(float, thresholds))}
+    _declare(name, "scored", probe, rules, common)
+
+
+def intervals(
+    name: str,
+    *,
+    call: tuple[Any, ...],
+    actual: "pd.Series[Any]",
+    coverage: tuple[float, float],
+    widest: float,
+    **common: Unpack[Common],
+) -> None:
+    """A function that returns `lower` and `upper` bounds, with a cap on their median width."""
+    probe, rules = _probe_calls(name, [call])
+    rules |= {**_held_back(actual), "coverage": list(coverage), "widest": float(widest)}
+    _declare(name, "intervals", probe, rules, common)
+
+
+def written(name: str, *, rubric: Sequence[str], points: float = 2) -> None:
+    """An answer in words, marked by hand against `rubric`."""
+    declared.append({"exercise": asdict(Exercise(name, "written", points)), "rubric": list(rubric)})
+
+
+def requires(available: bool, what: str) -> None:
+    """Have `validate` skip this lesson, saying what it needs, unless `available`."""
+    if not available:
+        raise Unavailable(f"needs {what}")

@@ -1,0 +1,172 @@
+"""Read a master: a jupytext percent file in which an exercise is three cells in a row."""
+
+import ast
+import hashlib
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from heldout import datasets
+from heldout_grader.errors import UserError
+from heldout_grader.running.flow import parse
+
+HEADING = re.compile(r"^(#+) (Exercise|Quiz): *(.+?) *$", re.MULTILINE)
+SEED_LINE = re.compile(r"^SEED = \d+$", re.MULTILINE)
+REPLACEABLE_DATA = ("rossmann", "tractors")
+
+
+@dataclass(frozen=True)
+class MasterCell:
+    """`role` is prose, notes, author, seed, worked, prompt, solution, model or declaration."""
+
+    role: str
+    source: str
+    line: int
+    exercise: str = ""
+    warns: bool = False
+
+    @property
+    def is_code(self) -> bool:
+        return self.role not in {"prose", "notes", "prompt", "model"}
+
+
+@dataclass(frozen=True)
+class Master:
+    path: Path
+    title: str
+    cells: list[MasterCell]
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def code(self) -> list[MasterCell]:
+        return [cell for cell in self.cells if cell.is_code]
+
+    def cell(self, role: str, exercise: str) -> MasterCell:
+        return next(c for c in self.cells if (c.role, c.exercise) == (role, exercise))
+
+    def place(self, cell: MasterCell) -> str:
+        return f"{self.path.name}:{cell.line}"
+
+    def files(self) -> dict[str, Path]:
+        """The files in or below the master's folder that its code names."""
+        folder = self.path.parent
+        trees = [tree for cell in self.code if (tree := parse(cell.source))]
+        nodes = (node for tree in trees for node in ast.walk(tree))
+        texts = {node.value for node in nodes if isinstance(node, ast.Constant)}
+        names = sorted(t for t in texts if isinstance(t, str) and re.fullmatch(r".{1,120}\.\w+", t))
+        found = {name: folder / name for name in names if (folder / name).is_file()}
+        for name in found:
+            if Path(name).is_absolute() or ".." in Path(name).parts:
+                raise UserError(
+                    f"{self.path.name} reads {name}, which students will not have. Move it into "
+                    "the master's folder, and name it by a relative path."
+                )
+        return found
+
+    def originals(self) -> dict[str, bool]:
+        code = "\n".join(cell.source for cell in self.code)
+        return {n: datasets.has_originals(n) for n in REPLACEABLE_DATA if f"datasets.{n}" in code}
+
+    def key_id(self) -> str:
+        """Changes with the code and the data files, but not with the prose or the claims."""
+        code = [cell.source for cell in self.code if cell.role != "author"]
+        digest = hashlib.sha256(repr((code, self.originals())).encode())
+        for path in self.files().values():
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+        return digest.hexdigest()[:8]
+
+    def with_seed(self, seed: int) -> "Master":
+        cells = [
+            replace(cell, source=SEED_LINE.sub(f"SEED = {seed}", cell.source))
+            if cell.role == "seed"
+            else cell
+            for cell in self.cells
+        ]
+        return replace(self, cells=cells)
+
+
+def declaration_in(source: str) -> ast.Call | None:
+    """The `exercise.kind("name", ...)` call that ends a cell, if one does."""
+    tree = parse(source)
+    match tree.body[-1:] if tree else []:
+        case [
+            ast.Expr(
+                ast.Call(ast.Attribute(ast.Name("exercise"), kind), [ast.Constant(), *_]) as call
+            )
+        ] if kind != "requires":
+            return call
+    return None
+
+
+def _first_role(cell_type: str, source: str, tags: list[str]) -> str:
+    if cell_type != "code":
+        return "notes" if "notes" in tags else "prose"
+    if "author" in tags or "heldout_grader.authoring" in source:
+        return "author"
+    return "seed" if SEED_LINE.search(source) else "worked"
+
+
+def _mark_exercise(master: Master, index: int, call: ast.Call) -> None:
+    cells = master.cells
+    name = ast.literal_eval(call.args[0])
+    written = ast.unparse(call.func) == "exercise.written"
+    wanted = ["prose", "prose" if written else "worked"]
+    place = master.place(cells[index])
+    if not (isinstance(name, str) and name.isidentifier() and name.isascii() and len(name) <= 50):
+        raise UserError(f"{place}: an exercise's name must be a short variable name, not {name!r}.")
+    if [cell.role for cell in cells[max(index - 2, 0) : index]] != wanted:
+        second = "a markdown cell with the model answer" if written else "a cell with the solution"
+        raise UserError(f"{place}: `{name}` must follow a markdown prompt and then {second}.")
+    if not HEADING.search(cells[index - 2].source):
+        raise UserError(
+            f"{place}: the prompt of `{name}` needs a heading such as '### Exercise: Its title'."
+        )
+    roles = ["prompt", "model" if written else "solution", "declaration"]
+    for position, role in enumerate(roles, start=index - 2):
+        cells[position] = replace(cells[position], role=role, exercise=name)
+
+
+def read_master(path: Path) -> Master:
+    import jupytext
+
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise UserError(f"{path} cannot be read as UTF-8 text: {error}") from error
+    if not re.fullmatch(r"[\w-]+", path.stem):
+        raise UserError(f"Rename {path.name}: a lesson's name has only letters, digits, _ and -.")
+    notebook = jupytext.reads(text, fmt="py:percent")
+    lines = [n for n, line in enumerate(text.splitlines(), start=1) if line.startswith("# %%")]
+    lines = [1] * (len(notebook.cells) - len(lines)) + lines
+    cells = []
+    for cell, line in zip(notebook.cells, lines, strict=False):
+        tags = cell.metadata.get("tags", [])
+        if unknown := set(tags) - {"notes", "author", "warns"}:
+            raise UserError(
+                f"{path.name}:{line}: unknown tag '{unknown.pop()}'. Use author, notes or warns."
+            )
+        if source := cell.source.strip("\n"):
+            role = _first_role(cell.cell_type, source, tags)
+            cells.append(MasterCell(role, source, line, warns="warns" in tags))
+    title = re.match(r"# (.+)", cells[0].source) if cells and cells[0].role == "prose" else None
+    if not title:
+        raise UserError(f"{path.name} must open with a markdown cell that starts '# Its title'.")
+    master = Master(path, title[1], cells)
+    for index, cell in enumerate(cells):
+        if cell.is_code and (call := declaration_in(cell.source)):
+            _mark_exercise(master, index, call)
+    for cell in cells:
+        # Left as it is, the solution under such a heading would reach students.
+        if cell.role == "prose" and HEADING.search(cell.source):
+            raise UserError(
+                f"{master.place(cell)}: this prompt is not followed by a solution and then a cell "
+                'that ends in a valid `exercise.<kind>("name", ...)` call.'
+            )
+    names = Counter(cell.exercise for cell in cells if cell.role == "declaration")
+    if repeated := [name for name, count in names.items() if count > 1]:
+        raise UserError(f"{path.name} has two exercises called `{repeated[0]}`.")
+    return master

@@ -1,0 +1,81 @@
+"""Write the student copy, with nbgrader's metadata, and the executed instructor's copy."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from heldout_grader.answers.key import Key, LessonCell
+from heldout_grader.authoring.master import Master
+from heldout_grader.authoring.recording import Recording
+
+Notebook = dict[str, Any]
+
+MARKDOWN_ROLES = {"prose", "prompt", "written"}
+
+
+def make_cell(cell_id: str, source: str, code: bool, metadata: dict[str, Any]) -> dict[str, Any]:
+    cell = {"id": cell_id, "metadata": metadata, "source": source.splitlines(keepends=True)}
+    if code:
+        return {**cell, "cell_type": "code", "execution_count": None, "outputs": []}
+    return {**cell, "cell_type": "markdown"}
+
+
+def make_notebook(cells: list[dict[str, Any]]) -> Notebook:
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
+    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def notebook_text(notebook: Notebook) -> str:
+    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+
+
+def cell_metadata(cell: LessonCell, key: Key) -> dict[str, Any]:
+    """nbgrader's view of a cell. A check or written cell's `grade_id` is its exercise's name."""
+    if cell.role not in {"setup", "answer", "check", "written"}:
+        return {}
+    locked = cell.role in {"setup", "check"}
+    graded = cell.role in {"check", "written"}
+    nbgrader: dict[str, Any] = {
+        "schema_version": 3,
+        "grade_id": cell.id,
+        "grade": graded,
+        "solution": not locked,
+        "locked": locked,
+        "task": False,
+    }
+    if graded:
+        nbgrader["points"] = next(e.points for e in key.exercises if e.name == cell.exercise)
+    return {"nbgrader": nbgrader, "deletable": False, **({"editable": False} if locked else {})}
+
+
+def student_notebook(key: Key, answers: Mapping[str, str] = {}) -> Notebook:
+    """The student copy, untouched or with `answers` typed in by exercise name."""
+    cells = []
+    for cell in key.cells:
+        typed = answers.get(cell.exercise) if cell.role in {"answer", "written"} else None
+        code = cell.role not in MARKDOWN_ROLES
+        cells.append(make_cell(cell.id, typed or cell.source, code, cell_metadata(cell, key)))
+    return make_notebook(cells)
+
+
+def solved_notebook(master: Master, recording: Recording) -> Notebook:
+    """The instructor's copy: solutions with their outputs, rubrics and teaching notes."""
+    cells = []
+    for number, cell in enumerate(master.cells):
+        source, code = cell.source, cell.is_code
+        if cell.role == "author":
+            continue
+        if cell.role == "model":
+            source = f"**Model answer.** {source}"
+        if cell.role == "declaration":
+            declaration = recording.declarations[cell.exercise]
+            points = declaration.rubric or [m.message for m in declaration.exercise.mistakes]
+            heading = "Rubric" if declaration.rubric else "Known mistakes"
+            # Messages are plain text, in which a dollar sign is money.
+            items = [f"- {point}".replace("$", r"\$") for point in points]
+            source, code = "\n".join([f"**{heading}**\n", *items]), False
+        cells.append(make_cell(f"cell-{number}", source, code, {}))
+        if code:
+            cells[-1]["outputs"] = [output.for_notebook() for output in recording.outputs[cell]]
+    return make_notebook(cells)

@@ -1,0 +1,103 @@
+"""Calls made inside the worker that runs a master, between its cells."""
+
+import copy
+import hashlib
+import pickle
+import random
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from heldout_grader.answers.key import Plain
+from heldout_grader.authoring import exercise
+from heldout_grader.running.flow import HIDDEN_STATE
+
+_CONTAINERS = (pd.DataFrame, pd.Series, np.ndarray, list, dict, set, np.random.Generator)
+
+_fingerprints: dict[str, tuple[int, object]] = {}
+_set_aside: dict[str, Any] = {}
+_solved: dict[str, dict[str, Any]] = {}
+
+
+def take_declaration(namespace: dict[str, Any]) -> Plain | None:
+    return exercise.declared.pop() if exercise.declared else None
+
+
+def _fingerprint(value: Any) -> object:
+    if isinstance(value, pd.DataFrame | pd.Series):
+        frame = pd.DataFrame(value)
+        try:
+            cells = pd.util.hash_pandas_object(frame).to_numpy().tobytes()
+        except TypeError:
+            cells = repr(frame.to_numpy().tolist()).encode()
+        return hashlib.sha1(cells).digest(), repr([frame.dtypes.to_dict(), frame.index.names])
+    if isinstance(value, dict):
+        return [(repr(name), _fingerprint(item)) for name, item in value.items()]
+    if isinstance(value, list):
+        return [_fingerprint(item) for item in value]
+    if isinstance(value, np.ndarray):
+        return value.shape, hashlib.sha1(value.tobytes()).digest()
+    if isinstance(value, set | np.random.Generator | np.random.RandomState):
+        return pickle.dumps(value)
+    # An estimator or an Axes changes by gaining attributes or children.
+    if hasattr(value, "get_params") or hasattr(value, "get_children"):
+        return [id(item) for item in vars(value).values()]
+    return id(value)
+
+
+def _hidden_state() -> object:
+    matplotlib = sys.modules.get("matplotlib")
+    style = dict.items(matplotlib.rcParams) if matplotlib else ()
+    files = sorted((str(path), path.stat().st_mtime_ns) for path in Path().rglob("*"))
+    return pickle.dumps(np.random.get_state()), random.getstate(), repr(style), files
+
+
+def changed_in_place(namespace: dict[str, Any]) -> list[str]:
+    """The variables that still name the same object as at the last call, with other contents."""
+    now = {
+        name: (id(value), _fingerprint(value))
+        for name, value in namespace.items()
+        if not name.startswith("_") and name not in {"In", "Out"}
+    }
+    now[HIDDEN_STATE] = (0, _hidden_state())
+    before = dict(_fingerprints)
+    _fingerprints.clear()
+    _fingerprints.update(now)
+    return sorted(
+        name
+        for name, (identity, contents) in now.items()
+        if name in before and before[name][0] == identity and before[name][1] != contents
+    )
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, np.random.Generator):
+        return copy.deepcopy(value)
+    return copy.copy(value) if isinstance(value, _CONTAINERS) else value
+
+
+def step_aside(namespace: dict[str, Any], needs: list[str]) -> None:
+    """Work on copies from now on, with the solutions of `needs` and of no other exercise."""
+    _set_aside.update(namespace)
+    for name in needs:
+        namespace.update(_solved[name])
+    namespace.update({n: _copy(value) for n, value in namespace.items() if not n.startswith("_")})
+
+
+def step_back(namespace: dict[str, Any], name: str, binds: list[str]) -> None:
+    """Keep what the solution of `name` made, and return to the state in which it was skipped."""
+    _solved[name] = {
+        variable: value
+        for variable, value in namespace.items()
+        if variable in binds
+        or (
+            isinstance(value, pd.DataFrame | pd.Series)
+            and _fingerprint(value) != _fingerprint(_set_aside.get(variable))
+        )
+    }
+    namespace.clear()
+    namespace.update(_set_aside)
+    _set_aside.clear()

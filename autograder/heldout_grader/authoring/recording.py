@@ -1,0 +1,104 @@
+"""Run a master from top to bottom, and keep what its cells declare, show and change."""
+
+from dataclasses import dataclass, field, replace
+
+from heldout_grader.answers.key import Exercise, Mistake, Plain
+from heldout_grader.authoring.master import HEADING, Master, MasterCell
+from heldout_grader.errors import UserError
+from heldout_grader.running.flow import cells_to_run
+from heldout_grader.running.steps import MEGABYTE, Limits, Output, Step
+from heldout_grader.running.supervisor import run_steps
+from heldout_grader.running.workers import Workers
+
+PROBES = "heldout_grader.authoring.probes"
+AUTHOR_LIMITS = Limits(
+    cell_seconds=300, notebook_seconds=1200, memory_bytes=8192 * MEGABYTE, cell_figures=20
+)
+
+
+class LessonUnavailable(UserError):
+    """The master says that it cannot run on this machine."""
+
+
+@dataclass(frozen=True)
+class Declaration:
+    exercise: Exercise
+    starter: str = ""
+    also: list[Plain] = field(default_factory=list)
+    rubric: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Recording:
+    """`outputs` and `changes` are by cell. A false claim is not an error until validation."""
+
+    declarations: dict[str, Declaration] = field(default_factory=dict)
+    outputs: dict[MasterCell, list[Output]] = field(default_factory=dict)
+    changes: dict[MasterCell, list[str]] = field(default_factory=dict)
+    false_claims: list[str] = field(default_factory=list)
+
+
+def _declaration(master: Master, fields: Plain, earlier: dict[str, Declaration]) -> Declaration:
+    exercise = Exercise(**fields.pop("exercise"))
+    if unknown := [name for name in exercise.needs if name not in earlier]:
+        raise UserError(
+            f"{master.place(master.cell('declaration', exercise.name))}: `{exercise.name}` needs "
+            f"`{unknown[0]}`, which is not an earlier exercise."
+        )
+    title = HEADING.findall(master.cell("prompt", exercise.name).source)[-1][2]
+    mistakes = [Mistake(**mistake) for mistake in vars(exercise)["mistakes"]]
+    return Declaration(replace(exercise, title=title, mistakes=mistakes), **fields)
+
+
+def _run(
+    master: Master, cells: list[MasterCell], workers: Workers, watch: bool, shown: bool
+) -> Recording:
+    steps = []
+    for cell in cells:
+        steps.append(Step(cell.source, shown=shown and cell.role not in {"author", "declaration"}))
+        steps.append(Step(call=f"{PROBES}:take_declaration"))
+        steps.append(Step(call=f"{PROBES}:changed_in_place") if watch else Step())
+    results = run_steps(steps, workers, AUTHOR_LIMITS, master.files(), trusted=True)
+    recording = Recording()
+    for index, cell in enumerate(cells):
+        ran, declared, changed = results[3 * index : 3 * index + 3]
+        error = ran.error or declared.error or changed.error
+        if error.startswith("Unavailable: "):
+            raise LessonUnavailable(f"{master.name} {error.partition(': ')[2]}.")
+        if error.startswith("AssertionError") and cell.role == "author":
+            detail = error.partition(": ")[2]
+            recording.false_claims.append(
+                f"{master.place(cell)}: a claim is false. {detail}".strip()
+            )
+        elif error:
+            raise UserError(f"{master.place(cell)}: {error}")
+        if bool(declared.value) != (cell.role == "declaration"):
+            raise UserError(f"{master.place(cell)}: an `exercise` call must end a cell of its own.")
+        if declared.value:
+            declarations = recording.declarations
+            declarations[cell.exercise] = _declaration(master, declared.value, declarations)
+        recording.outputs[cell] = ran.outputs
+        recording.changes[cell] = changed.value or []
+    return recording
+
+
+def record(master: Master, workers: Workers, shown: bool = False) -> Recording:
+    """Run every cell. With `shown`, results and figures are rendered too."""
+    return _run(master, master.code, workers, watch=True, shown=shown)
+
+
+def record_claims(master: Master, workers: Workers) -> Recording:
+    """Run every cell, without watching what each changes."""
+    return _run(master, master.code, workers, watch=False, shown=False)
+
+
+def record_answers(master: Master, changes: dict[str, list[str]], workers: Workers) -> Recording:
+    """Run only what the declarations need. `changes` is by source, from an earlier recording."""
+    cells = master.code
+    optional = [
+        changes.get(cell.source) if cell.role == "worked" else [] if cell.role == "author" else None
+        for cell in cells
+    ]
+    needed = cells_to_run([cell.source for cell in cells], optional)
+    kept = [cell for cell, run in zip(cells, needed, strict=True) if run]
+    return _run(master, kept, workers, watch=False, shown=False)

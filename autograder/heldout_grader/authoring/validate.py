@@ -1,0 +1,178 @@
+"""Prove a lesson sound. Each check yields a sentence for every fault that it finds."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from heldout_grader.answers.judge import BLANK, judge
+from heldout_grader.answers.key import Exercise, Key, key_path
+from heldout_grader.authoring.derive import derive_key
+from heldout_grader.authoring.master import Master
+from heldout_grader.authoring.notebooks import notebook_text, student_notebook
+from heldout_grader.authoring.recording import (
+    AUTHOR_LIMITS,
+    PROBES,
+    Recording,
+    record,
+    record_claims,
+)
+from heldout_grader.authoring.variants import variants_of
+from heldout_grader.errors import UserError
+from heldout_grader.running.flow import flow_of
+from heldout_grader.running.marking import capture_step, mark
+from heldout_grader.running.reading import read_submission
+from heldout_grader.running.steps import Step
+from heldout_grader.running.supervisor import run_steps
+from heldout_grader.running.workers import Workers
+
+
+def _warnings(master: Master, recording: Recording) -> Iterator[str]:
+    for cell, outputs in recording.outputs.items():
+        printed = "".join(output.content for output in outputs if output.kind == "stderr")
+        if printed and not cell.warns:
+            yield f"{master.place(cell)}: prints a warning: {printed.strip()[:300]}"
+        elif cell.warns and not printed:
+            yield f"{master.place(cell)}: is tagged `warns`, but prints no warning."
+
+
+def _answers(key: Key, recording: Recording) -> Iterator[str]:
+    """Judge what the master computes now against `key`."""
+    for exercise in key.checked:
+        declared = recording.declarations[exercise.name]
+        others = [(f"`also` number {n}", answer) for n, answer in enumerate(declared.also, start=1)]
+        for label, answer in [("the solution", declared.exercise.reference or BLANK), *others]:
+            if (verdict := judge(exercise, answer)).status != "right":
+                yield f"`{exercise.name}`: {label} is refused: {verdict.message}"
+        for mistake in declared.exercise.mistakes:
+            verdict = judge(exercise, mistake.answer)
+            if mistake.answer.get("problem") == "unreadable":
+                yield f"`{exercise.name}`: a mistake cannot be read: {mistake.answer['details']}"
+            elif not verdict.message.startswith(mistake.message):
+                yield (
+                    f"`{exercise.name}`: the mistake '{mistake.message[:60]}' does not get its own "
+                    f"message, but: {verdict.message}"
+                )
+
+
+def _leaks(master: Master, key: Key) -> Iterator[str]:
+    for cell in master.cells:
+        if cell.role not in {"solution", "model"}:
+            continue
+        shape = flow_of(cell.source).shape
+        for shown in key.cells:
+            same_code = cell.is_code and flow_of(shown.source).shape == shape
+            if same_code or cell.source in shown.source:
+                yield f"`{cell.exercise}`: the student copy holds its solution."
+
+
+def _without_numbers(key: Key) -> Key:
+    """What must be identical on every machine. The numbers are compared by the judge."""
+    exercises = [
+        replace(
+            e,
+            reference=None,
+            probe={},
+            rules={},
+            mistakes=[replace(m, answer={}) for m in e.mistakes],
+        )
+        for e in key.exercises
+    ]
+    return replace(key, exercises=exercises)
+
+
+def _built_key(fresh: Key, master: Master, folder: Path) -> Key | None:
+    """The key in `folder`, if everything there is what a build would write now."""
+    notebook, path = folder / f"{fresh.lesson}.ipynb", key_path(folder, fresh.lesson, fresh.id)
+    try:
+        built = Key.load(path) if fresh.exercises else fresh
+        current = (
+            notebook.read_text(encoding="utf-8") == notebook_text(student_notebook(fresh))
+            and all((folder / n).read_bytes() == p.read_bytes() for n, p in master.files().items())
+            and _without_numbers(built) == _without_numbers(fresh)
+        )
+    except (OSError, UserError):
+        return None
+    return built if current else None
+
+
+def _graded_solution(master: Master, key: Key, workers: Workers) -> Iterator[str]:
+    typed = {name: variants.solution for name, variants in variants_of(master).items()}
+    handed_in = notebook_text(student_notebook(key, typed)).encode()
+    submission = read_submission(handed_in, f"{key.lesson}.ipynb")
+    marked = mark(submission, key, workers, files=master.files(), shown=False)
+    for name, verdict in marked.verdicts.items():
+        if verdict.status != "right":
+            yield f"`{name}`: typed into the student copy, the solution gets: {verdict.message}"
+
+
+def prerequisites(exercise: Exercise, key: Key) -> list[str]:
+    """The exercises that this one builds on, directly or not, in the lesson's order."""
+    needed = set(exercise.needs)
+    for earlier in reversed(key.exercises):
+        if earlier.name in needed:
+            needed.update(earlier.needs)
+    return [earlier.name for earlier in key.exercises if earlier.name in needed]
+
+
+def _skipping(master: Master, key: Key, workers: Workers) -> Iterator[str]:
+    """Run the untouched copy, trying each solution to one side with only what it declares."""
+    exercises = {exercise.name: exercise for exercise in key.exercises}
+    steps: list[tuple[Step, str, str]] = []
+    for cell in key.cells:
+        if cell.role in {"seed", "worked"}:
+            steps.append((Step(cell.source), "cell", cell.source.partition("\n")[0]))
+        elif cell.role == "answer":
+            name, exercise = cell.exercise, exercises[cell.exercise]
+            solution = master.cell("solution", name).source
+            binds = sorted(flow_of(solution).binds)
+            aside = Step(call=f"{PROBES}:step_aside", arguments=(prerequisites(exercise, key),))
+            steps += [
+                (aside, "cell", name),
+                (Step(solution), "solution", name),
+                (capture_step(exercise), "right", name),
+                (Step(call=f"{PROBES}:step_back", arguments=(name, binds)), "cell", name),
+                (Step(cell.source), "cell", f"the starter of {name}"),
+                (capture_step(exercise), "blank", name),
+            ]
+    steps += [(capture_step(exercise), "blank", exercise.name) for exercise in key.checked]
+    results = run_steps([s for s, _, _ in steps], workers, AUTHOR_LIMITS, master.files(), True)
+    for (_, purpose, name), result in zip(steps, results, strict=True):
+        if purpose == "cell" and result.error:
+            yield f"In the untouched copy, '{name}' fails: {result.error}"
+        elif purpose in {"right", "blank"}:
+            verdict = judge(exercises[name], result.value or BLANK)
+            if verdict.status == purpose:
+                continue
+            if purpose == "blank":
+                yield f"`{name}`: the untouched copy counts as an attempt: {verdict.message}"
+            else:
+                yield f"`{name}`: depends on an exercise that is not in `needs`: {verdict.message}"
+        elif result.error:
+            yield f"`{name}`: with only its `needs` solved, the solution fails: {result.error}"
+
+
+def validate(master: Master, folder: Path, workers: Workers) -> list[str]:
+    """The faults of a lesson that was built into `folder`."""
+    recording = record(master, workers, shown=True)
+    fresh = derive_key(master, recording if recording.declarations else Recording())
+    built = _built_key(fresh, master, folder)
+    faults = [] if built else [f"{folder.name}/ is out of date. Run `heldout build`."]
+    key = built or fresh
+    faults += [*recording.false_claims, *_warnings(master, recording), *_leaks(master, key)]
+    if key.exercises:
+        faults += _answers(key, recording)
+        faults += _graded_solution(master, key, workers)
+        faults += _skipping(master, key, workers)
+    return list(dict.fromkeys(faults))
+
+
+def validate_seed(master: Master, seed: int, workers: Workers) -> list[str]:
+    """The faults that a student with this personal seed would meet."""
+    seeded = master.with_seed(seed)
+    try:
+        recording = record_claims(seeded, workers)
+    except UserError as error:
+        return [f"With SEED = {seed}: {error}"]
+    faults = [*recording.false_claims, *_warnings(seeded, recording)]
+    faults += _answers(derive_key(seeded, recording), recording)
+    return [f"With SEED = {seed}: {fault}" for fault in faults]

@@ -1,0 +1,91 @@
+"""Commands for whoever writes lessons."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from heldout_grader import course
+
+if TYPE_CHECKING:
+    from heldout_grader.authoring.master import Master
+    from heldout_grader.running.workers import Workers
+
+Result = TypeVar("Result")
+Lessons = Annotated[
+    list[str] | None,
+    typer.Argument(help="Numbers, names or paths of masters. Default: the whole course."),
+]
+
+
+def for_each_lesson(
+    lessons: list[str] | None, work: "Callable[[Master, Workers], Result]"
+) -> "Iterator[tuple[Master, Result]]":
+    from concurrent.futures import ThreadPoolExecutor
+
+    from heldout_grader.running.workers import Workers, cores
+
+    paths = list(map(course.find_master, lessons)) if lessons else course.masters()
+    # The workers end first, so that an interrupted command does not wait for its threads.
+    with ThreadPoolExecutor(cores()) as pool, Workers(sandbox=False) as workers:
+        from heldout_grader.authoring.master import read_master
+
+        masters = list(map(read_master, paths))
+        yield from zip(
+            masters, pool.map(lambda master: work(master, workers), masters), strict=True
+        )
+
+
+def build(
+    lessons: Lessons = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="Write DIR/lessons, and executed DIR/solutions, instead.", metavar="DIR"),
+    ] = None,
+) -> None:
+    """Generate the student notebooks and their keys from the masters."""
+
+    def work(master: "Master", workers: "Workers") -> str:
+        from heldout_grader.authoring.build import build
+
+        folder = out / "lessons" if out else course.lessons_folder(master.path)
+        key = build(master, folder, workers, solved=out and out / "solutions")
+        return f"{len(key.checked)} checked and {len(key.written)} written exercises in {folder}"
+
+    for master, summary in for_each_lesson(lessons, work):
+        print(f"{master.name}: {summary}")
+
+
+def validate(
+    lessons: Lessons = None,
+    seeds: Annotated[int, typer.Option(help="Also try this many personal seeds.", min=0)] = 0,
+) -> None:
+    """Prove that the lessons are sound. Exits with 1 if one is not."""
+
+    def work(master: "Master", workers: "Workers") -> list[str] | str:
+        from heldout_grader.authoring.recording import LessonUnavailable
+        from heldout_grader.authoring.validate import validate, validate_seed
+        from heldout_grader.errors import UserError
+        from heldout_grader.student import personal_seed
+
+        try:
+            faults = validate(master, course.lessons_folder(master.path), workers)
+        except LessonUnavailable as reason:
+            return str(reason)
+        except UserError as error:
+            return [str(error)]
+        if any(cell.role == "seed" for cell in master.cells):
+            for number in range(seeds):
+                faults += validate_seed(master, personal_seed(f"student{number}"), workers)
+        return faults
+
+    sound = True
+    for master, faults in for_each_lesson(lessons, work):
+        if isinstance(faults, str):
+            print(f"skipped  {faults}")
+            continue
+        print(f"{'FAILED' if faults else 'ok':9}{master.name}", *faults, sep="\n  - ", flush=True)
+        sound &= not faults
+    if not sound:
+        raise typer.Exit(1)

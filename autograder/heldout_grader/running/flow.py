@@ -1,0 +1,138 @@
+"""Which variables a cell reads and writes, and so which worked cells need not be run."""
+
+import ast
+import re
+import warnings
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+WORD = re.compile(r"[^\W\d]\w*")
+# A cell that reads one of these can reach any variable, or the results of earlier cells.
+REFLECTION = re.compile(r"globals|locals|vars|dir|eval|exec|get_ipython|In|Out|_+\d*|__main__")
+# Stands for state that no variable holds, such as NumPy's global generator.
+HIDDEN_STATE = "<state>"
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_DEFERRED = (*_DEFINITIONS, ast.Lambda, ast.GeneratorExp)
+
+
+@dataclass(frozen=True)
+class Flow:
+    """`reads` come from earlier cells, and `later_reads` from wherever its functions are called.
+
+    It may assign `binds` and surely assigns `settles`; it calls methods of, or stores into,
+    `touches`. Two cells have one `shape` if they differ only in comments and layout.
+    """
+
+    shape: str
+    reads: frozenset[str] = frozenset()
+    later_reads: frozenset[str] = frozenset()
+    binds: frozenset[str] = frozenset()
+    settles: frozenset[str] = frozenset()
+    touches: frozenset[str] = frozenset()
+    imports: bool = False
+    opaque: bool = False
+
+
+def parse(source: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _reads(tree: ast.AST) -> set[str]:
+    names = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+            names.add(node.target.id)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            # Formulas and queries look variables up by name.
+            names.update(w for w in WORD.findall(node.value) if not REFLECTION.fullmatch(w))
+    return names
+
+
+def _binds(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, _DEFINITIONS):
+        yield node.name
+        for inner in ast.walk(node):
+            if isinstance(inner, ast.Global):
+                yield from inner.names
+    elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+        yield node.id
+    elif isinstance(node, ast.alias):
+        yield (node.asname or node.name).partition(".")[0]
+    elif not isinstance(node, ast.comprehension):
+        for child in ast.iter_child_nodes(node):
+            yield from _binds(child)
+
+
+def _touches(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if (
+            isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.value, ast.Name)
+        ) or (isinstance(node, ast.keyword) and isinstance(node.value, ast.Name)):
+            yield node.value.id
+
+
+@lru_cache(maxsize=512)
+def flow_of(source: str) -> Flow:
+    tree = parse(source)
+    words = frozenset(WORD.findall(source))
+    unknown = Flow(source.strip(), words, words, words, opaque=True)
+    if tree is None:
+        # Magics or a syntax error: it may do anything with the names in it.
+        return unknown
+    reads: set[str] = set()
+    binds: set[str] = set()
+    settles: set[str] = set()
+    try:
+        for statement in tree.body:
+            reads |= _reads(statement) - settles
+            binds.update(bound := set(_binds(statement)))
+            if isinstance(statement, (ast.Assign, ast.Import, ast.ImportFrom, *_DEFINITIONS)):
+                settles |= bound
+        shape = ast.dump(tree)
+    except RecursionError:
+        return unknown
+    nodes = list(ast.walk(tree))
+    return Flow(
+        shape,
+        frozenset(reads),
+        frozenset().union(*(_reads(node) for node in nodes if isinstance(node, _DEFERRED))),
+        frozenset(binds),
+        frozenset(settles),
+        frozenset(_touches(tree)),
+        imports=any(isinstance(node, ast.Import | ast.ImportFrom) for node in nodes),
+    )
+
+
+def cells_to_run(sources: Sequence[str], changes: Sequence[Collection[str] | None]) -> list[bool]:
+    """Which cells can affect those that must run.
+
+    `changes` is None for a cell that must run. For an optional one it holds the variables that the
+    cell is known to alter in place.
+    """
+    flows = [flow_of(source) for source in sources]
+    if any(REFLECTION.fullmatch(name) for flow in flows for name in flow.reads - flow.binds) or any(
+        flow.opaque and any(map(REFLECTION.fullmatch, flow.reads)) for flow in flows
+    ):
+        return [True] * len(flows)
+    always = {HIDDEN_STATE}
+    while True:
+        live: set[str] = set()
+        needed = []
+        for flow, changed in zip(reversed(flows), reversed(changes), strict=True):
+            writes = flow.binds.union(changed or ())
+            needed.append(changed is None or flow.imports or not writes.isdisjoint(live | always))
+            if needed[-1]:
+                # A student's cell may fail before it assigns, leaving the older value in use.
+                live = (live if changed is None else live - flow.settles) | flow.reads
+        needed.reverse()
+        deferred = (flow.later_reads for flow, run in zip(flows, needed, strict=True) if run)
+        if (wider := always.union(*deferred)) == always:
+            return needed
+        always = wider

@@ -1,0 +1,150 @@
+"""Read the cells out of a submitted file, or say why that cannot be done."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import PurePath
+from typing import Any
+
+from heldout_grader.errors import UserError
+from heldout_grader.running.flow import parse
+from heldout_grader.running.steps import MEGABYTE
+
+LARGEST_FILE = 100 * MEGABYTE
+MOST_CELLS = 2000
+MOST_SOURCE = 4 * MEGABYTE
+NOT_NOTEBOOKS = {
+    b"%pdf": "a PDF",
+    b"<!doctype html": "a web page",
+    b"<html": "a web page",
+    b"pk\x03\x04": "a zip or Office file",
+    b"{\\rtf": "a rich text file",
+}
+START = re.compile(r"""^\s*start\(\s*["']([\w-]+)["'],\s*key=["'](\w+)["']""", re.MULTILINE)
+STUDENT_ID = re.compile(r"""^STUDENT_ID\s*=\s*(?:"(.*?)"|'(.*?)'|(\d+))""", re.MULTILINE)
+
+
+class Unreadable(UserError):
+    """The file is not this lesson's notebook. It gets an empty score, never zero."""
+
+
+@dataclass(frozen=True)
+class SubmittedCell:
+    """`ids` holds whatever survives of the cell's own id and nbgrader's."""
+
+    source: str
+    code: bool
+    ids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Submitted:
+    cells: list[SubmittedCell]
+    repairs: list[str] = field(default_factory=list)
+
+    def _find(self, pattern: re.Pattern[str]) -> list[re.Match[str]]:
+        return [
+            match for cell in self.cells if cell.code for match in pattern.finditer(cell.source)
+        ]
+
+    @property
+    def built_with(self) -> tuple[str, str] | None:
+        """The lesson and the key that the notebook names."""
+        return next(((match[1], match[2]) for match in self._find(START)), None)
+
+    @property
+    def student_id(self) -> str:
+        """The id typed into a personal lesson."""
+        typed = [text for match in self._find(STUDENT_ID) for text in match.groups() if text]
+        return typed[-1][:100] if typed else ""
+
+
+def _member(holder: Any, name: str) -> Any:
+    return holder.get(name) if isinstance(holder, dict) else None
+
+
+def _cell(raw: Any) -> SubmittedCell:
+    source = _member(raw, "source") or ""
+    text = "".join(map(str, source)) if isinstance(source, list) else str(source)
+    metadata = _member(raw, "metadata")
+    grade_id = _member(_member(metadata, "nbgrader"), "grade_id")
+    ids = (grade_id, _member(raw, "id"), _member(metadata, "id"))
+    return SubmittedCell(
+        text.encode(errors="replace").decode().replace("\r\n", "\n"),
+        _member(raw, "cell_type") == "code",
+        tuple(name for name in ids if isinstance(name, str)),
+    )
+
+
+def _notebook(data: bytes) -> Submitted:
+    try:
+        cells = _member(json.loads(data, strict=False), "cells")
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(
+            f"is cut short or damaged: it is not valid JSON ({str(error)[:100]})"
+        ) from error
+    if not isinstance(cells, list):
+        raise Unreadable("is JSON, but not a notebook: it has no list of cells")
+    if len(cells) > MOST_CELLS:
+        raise Unreadable(f"has more than {MOST_CELLS} cells")
+    return Submitted([_cell(cell) for cell in cells])
+
+
+def _script_chunks(text: str) -> list[str]:
+    marker = re.compile(r"^# ?(?:In ?\[.*\]:|%%.*) *$", re.MULTILINE)
+    if marker.search(text):
+        return marker.split(text)
+    # Colab marks no cells, so each statement becomes one and an error costs only itself.
+    if tree := parse(text):
+        lines = text.split("\n")
+        ends = [0, *(statement.end_lineno or 0 for statement in tree.body), len(lines)]
+        return ["\n".join(lines[start:end]) for start, end in pairwise(ends)]
+    return re.split(r"\n\n+(?=\S)", text)
+
+
+def _script(data: bytes) -> Submitted:
+    text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    if len(text) > MOST_SOURCE:
+        raise Unreadable(f"has more than {MOST_SOURCE // MEGABYTE} MB of code and text")
+    cells = []
+    for chunk in _script_chunks(text):
+        # Markdown is exported as comments, after the code of the cell before it.
+        lines = chunk.split("\n")
+        end = max((n for n, line in enumerate(lines, 1) if line[:1] not in {"", "#"}), default=0)
+        code, prose = "\n".join(lines[:end]), "\n".join(lines[end:])
+        blocks = re.split(r"\n\n+", prose.strip())
+        cells.append(SubmittedCell(code.strip("\n"), code=True))
+        cells += [SubmittedCell(re.sub(r"(?m)^# ?", "", block), code=False) for block in blocks]
+    cells = [cell for cell in cells if cell.source.strip()]
+    if len(cells) > MOST_CELLS:
+        raise Unreadable(f"has more than {MOST_CELLS} cells")
+    return Submitted(cells, ["Read from a Python script instead of a notebook."])
+
+
+def _read(data: bytes, name: str) -> Submitted:
+    if len(data) > LARGEST_FILE:
+        raise Unreadable(f"is larger than {LARGEST_FILE // MEGABYTE} MB")
+    opening = data[:200].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    if not data.strip():
+        raise Unreadable("is empty")
+    for signature, what in NOT_NOTEBOOKS.items():
+        if opening.startswith(signature):
+            raise Unreadable(f"is {what}, not a notebook")
+    suffix = PurePath(name).suffix.lower()
+    if suffix == ".py" and not opening.startswith(b"{"):
+        return _script(data)
+    if suffix not in {".ipynb", ".json"} and b"{" not in opening[:4]:
+        raise Unreadable("is neither a notebook nor a Python script")
+    submitted = _notebook(data)
+    if sum(len(cell.source) for cell in submitted.cells) > MOST_SOURCE:
+        raise Unreadable(f"has more than {MOST_SOURCE // MEGABYTE} MB of code and text")
+    return submitted
+
+
+def read_submission(data: bytes, name: str) -> Submitted:
+    """Outputs stored in the file are never read: everything is run afresh."""
+    try:
+        return _read(data, name)
+    except Unreadable as cause:
+        raise Unreadable(f"{name} {cause}.") from None

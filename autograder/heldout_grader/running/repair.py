@@ -1,0 +1,165 @@
+"""Map a submitted notebook back onto its lesson, whatever was moved, copied or stripped."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from heldout_grader.answers.key import Key, LessonCell
+from heldout_grader.running.flow import flow_of, parse
+from heldout_grader.running.reading import Submitted, SubmittedCell, Unreadable
+
+CHECK = re.compile(r"""^[ \t]*check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
+OUR_LINE = re.compile(
+    r"""\s*(\#.*|(check|hint)\(["']\w+["']\)|progress\(\)|start\(["'][\w-]+["'],\ key=[^()]*\)
+    |from\ heldout_grader\.student\ import\ [\w,\ ]+)?\s*""",
+    re.VERBOSE,
+)
+SEED_LINE = re.compile(r"^(STUDENT_ID|SEED)\s*=.*$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell as it will be run or shown.
+
+    `role` is that of the `lesson` cell which it still is, or else "code" or "text" for the
+    student's own. An edited worked cell is "code"; an answer cell stays "answer".
+    """
+
+    role: str
+    source: str
+    lesson: LessonCell | None = None
+
+    @property
+    def exercise(self) -> str:
+        return self.lesson.exercise if self.lesson else ""
+
+    @property
+    def is_students_code(self) -> bool:
+        return self.role in {"answer", "code"}
+
+    @property
+    def checks(self) -> list[str]:
+        return CHECK.findall(self.source) if self.role == "check" or self.is_students_code else []
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+class _Matcher:
+    def __init__(self, key: Key) -> None:
+        self.by_id = {cell.id: cell for cell in key.cells}
+        self.by_text = {_squeezed(c.source): c for c in key.cells if c.role in {"prose", "prompt"}}
+        self.by_shape: dict[str, LessonCell] = {}
+        for cell in key.cells:
+            if cell.role == "worked":
+                # Two cells with the same code may differ in what they change.
+                twin = self.by_shape.get(shape := flow_of(cell.source).shape, cell)
+                self.by_shape[shape] = replace(cell, changes=sorted({*twin.changes, *cell.changes}))
+        self.seed = self.by_id.get("heldout-seed")
+
+    def match(self, cell: SubmittedCell) -> Cell:
+        named = next((self.by_id[name] for name in cell.ids if name in self.by_id), None)
+        role = named.role if named else ""
+        if role == "written":
+            return Cell("written", cell.source, named)
+        if not cell.code and not (role == "answer" and parse(cell.source)):
+            lesson = self.by_text.get(_squeezed(cell.source))
+            lesson = lesson or (named if role in {"prose", "prompt"} else None)
+            return Cell(lesson.role if lesson else "text", cell.source, lesson)
+        if role == "answer":
+            return Cell("answer", cell.source, named)
+        if worked := self.by_shape.get(flow_of(cell.source).shape):
+            return Cell("worked", cell.source, worked)
+        if self.seed and SEED_LINE.search(cell.source) and _is_ours(SEED_LINE.sub("", cell.source)):
+            return Cell("seed", cell.source, self.seed)
+        if cell.source.strip() and _is_ours(cell.source):
+            checked = self.by_id.get("".join(CHECK.findall(cell.source)[:1]))
+            return Cell("check", cell.source, checked) if checked else Cell("ours", cell.source)
+        return Cell("code", cell.source, named if role == "worked" else None)
+
+
+def _is_ours(source: str) -> bool:
+    """Whether a cell holds only calls of the checker, which do nothing during grading."""
+    return all(OUR_LINE.fullmatch(line) for line in source.split("\n"))
+
+
+def _adopt_answers(cells: list[Cell], key: Key) -> None:
+    """Where ids are lost, the answer cell is the first of the student's that assigns the name."""
+    found = {cell.exercise for cell in cells if cell.role == "answer"}
+    for lesson in key.cells:
+        if lesson.role == "answer" and lesson.exercise not in found:
+            for index, cell in enumerate(cells):
+                if cell.role == "code" and lesson.exercise in flow_of(cell.source).binds:
+                    cells[index] = Cell("answer", cell.source, lesson)
+                    break
+
+
+def _adopt_written(cells: list[Cell], key: Key) -> None:
+    """Text that follows a written question, up to the lesson's next cell, answers it."""
+    questions = {cell.exercise: cell for cell in key.cells if cell.role == "written"}
+    current = None
+    for index, cell in enumerate(cells):
+        if cell.role in {"prompt", "written"}:
+            current = questions.get(cell.exercise)
+        elif cell.role == "text" and current:
+            cells[index] = Cell("written", cell.source, current)
+        elif cell.lesson:
+            current = None
+
+
+def _restore_worked(cells: list[Cell], key: Key) -> int:
+    """Put back deleted worked cells that define something which is still used."""
+    order = {cell.id: position for position, cell in enumerate(key.cells)}
+    present = {cell.lesson.id for cell in cells if cell.lesson}
+    restored = 0
+    for lesson in reversed(key.cells):
+        if lesson.role != "worked" or lesson.id in present:
+            continue
+        flows = [flow_of(c.source) for c in cells if c.is_students_code or c.role == "worked"]
+        undefined = {name for flow in flows for name in flow.reads}.difference(
+            *(flow.binds for flow in flows)
+        )
+        if undefined & flow_of(lesson.source).binds:
+            before = [
+                n
+                for n, c in enumerate(cells, 1)
+                if c.lesson and order[c.lesson.id] < order[lesson.id]
+            ]
+            cells.insert(max(before, default=0), Cell("worked", lesson.source, lesson))
+            restored += 1
+    return restored
+
+
+def _damage(submitted: Submitted, cells: list[Cell], key: Key) -> list[str]:
+    notes = []
+    ids = Counter(name for cell in submitted.cells for name in set(cell.ids))
+    lesson_cells = [cell for cell in key.cells if cell.role in {"answer", "check", "written"}]
+    if not submitted.repairs and not any(ids[cell.id] for cell in lesson_cells):
+        notes.append("Cell metadata was missing, so cells were recognised by their contents.")
+    if copied := [cell.exercise for cell in lesson_cells if ids[cell.id] > 1]:
+        notes.append(f"Duplicated cells were merged for {', '.join(dict.fromkeys(copied))}.")
+    landmarks = [(cell.role, cell.exercise) for cell in cells if cell.role in {"answer", "check"}]
+    paired = set(zip(landmarks, landmarks[1:], strict=False))
+    astray = [e.name for e in key.checked if (("answer", e.name), ("check", e.name)) not in paired]
+    if astray:
+        notes.append(
+            f"The answer or check cell was missing, edited or moved for {', '.join(astray)}."
+        )
+    return notes
+
+
+def repair(submitted: Submitted, key: Key) -> tuple[list[Cell], list[str]]:
+    """The cells with their roles, and a sentence for each kind of damage put right."""
+    if submitted.built_with and submitted.built_with[0] != key.lesson:
+        raise Unreadable(f"This is the notebook of {submitted.built_with[0]}, not of {key.lesson}.")
+    matcher = _Matcher(key)
+    cells = [matcher.match(cell) for cell in submitted.cells]
+    _adopt_answers(cells, key)
+    _adopt_written(cells, key)
+    if not any(cell.role in {"answer", "written"} for cell in cells):
+        raise Unreadable(f"This notebook holds none of the exercises of {key.lesson}.")
+    repairs = [*submitted.repairs, *_damage(submitted, cells, key)]
+    if restored := _restore_worked(cells, key):
+        repairs.append(f"Restored {restored} deleted worked cell(s) that later cells need.")
+    return cells, repairs

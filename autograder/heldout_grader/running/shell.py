@@ -1,0 +1,131 @@
+"""An IPython shell that runs cells as JupyterLab would, and collects a bounded amount of output."""
+
+import base64
+import io
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Any
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from heldout_grader.running.steps import Limits
+
+FIGURE_DPI = 80
+LONGEST_ERROR = 2000
+
+
+class Transcript:
+    """What the current cell has shown."""
+
+    def __init__(self, limits: Limits, shown: bool) -> None:
+        self.outputs: list[list[str]] = []
+        self.shown = shown
+        self.cut = False
+        self._characters = limits.cell_output_characters
+        self._figures = limits.cell_figures
+
+    def add_text(self, kind: str, text: str) -> None:
+        kept = text[: self._characters]
+        self._characters -= len(kept)
+        self.cut |= len(kept) < len(text)
+        if kept and kind.startswith("std") and self.outputs and self.outputs[-1][0] == kind:
+            self.outputs[-1][1] += kept
+        elif kept:
+            self.outputs.append([kind, kept])
+
+    def add_rich(self, data: dict[str, Any]) -> None:
+        html = data.get("text/html")
+        if isinstance(html, str) and len(html) <= self._characters:
+            self.add_text("html", html)
+        else:
+            self.add_text("text", str(data.get("text/plain", "")))
+
+    def flush_figures(self) -> None:
+        """Show and close the open figures, as the inline backend does."""
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        if pyplot is None:
+            return
+        try:
+            waiting = pyplot.get_fignums() if self.shown else []
+            self.cut |= len(waiting) > self._figures
+            for number in waiting[: self._figures]:
+                self._figures -= 1
+                image = io.BytesIO()
+                options = {"compress_level": 3}
+                pyplot.figure(number).savefig(image, dpi=FIGURE_DPI, pil_kwargs=options)
+                self.outputs.append(["png", base64.b64encode(image.getvalue()).decode()])
+        finally:
+            pyplot.close("all")
+
+
+class _Stream(io.TextIOBase):
+    def __init__(self, transcript: Transcript, kind: str) -> None:
+        self._transcript, self._kind = transcript, kind
+
+    def write(self, text: str) -> int:
+        self._transcript.add_text(self._kind, text)
+        return len(text)
+
+
+class _Hook(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        Shell.transcript.add_rich(format_dict)
+
+
+class _Publisher(DisplayPublisher):
+    def publish(self, data: Any, *arguments: Any, **options: Any) -> None:
+        Shell.transcript.add_rich(data)
+
+    def clear_output(self, wait: bool = False) -> None:
+        pass
+
+
+def _describe(error: BaseException) -> list[str]:
+    return ["error", f"{type(error).__name__}: {error}"[:LONGEST_ERROR]]
+
+
+class Shell(InteractiveShell):
+    transcript = Transcript(Limits(), shown=False)
+
+    @classmethod
+    def create(cls) -> "Shell":
+        config = Config({"HistoryManager": {"enabled": False}})
+        shell = cls.instance(config=config, displayhook_class=_Hook, display_pub_class=_Publisher)
+        shell.display_formatter.active_types = ["text/plain", "text/html"]
+        for magic in ("matplotlib", "pip", "conda", "uv"):
+            shell.register_magic_function(lambda line: None, magic_name=magic)
+        return shell
+
+    def system(self, command: str) -> None:
+        print("Shell commands are not run during grading.")
+
+    def ask_exit(self) -> None:
+        pass
+
+    # Errors are reported in one line: formatting a traceback takes longer than most cells.
+    def showtraceback(self, *arguments: Any, **options: Any) -> None:
+        pass
+
+    showsyntaxerror = showindentationerror = showtraceback
+
+    def run_and_collect(self, code: str, limits: Limits, shown: bool) -> Transcript:
+        Shell.transcript = transcript = Transcript(limits, shown)
+        with (
+            redirect_stdout(_Stream(transcript, "stdout")),
+            redirect_stderr(_Stream(transcript, "stderr")),
+        ):
+            result = self.run_cell(code, store_history=shown, silent=not shown)
+            error = result.error_before_exec or result.error_in_exec
+            try:
+                transcript.flush_figures()
+            except Exception as drawing_error:
+                error = error or drawing_error
+        if error is not None:
+            transcript.outputs.append(_describe(error))
+        return transcript

@@ -1,0 +1,60 @@
+"""A parent that has imported the scientific stack once, and forks a worker on request.
+
+It is handed only two pipes per worker, so it never holds a key or any student's work.
+"""
+
+import gc
+import importlib
+import json
+import os
+import signal
+import socket
+import sys
+from pathlib import Path
+
+from heldout_grader.running import worker
+from heldout_grader.running.confinement import readable_paths
+from heldout_grader.running.shell import Shell
+from heldout_grader.running.steps import Limits
+
+# Much of a first fit or figure is spent on lazy imports and on filling caches.
+WARM_UP = """
+import heldout as ho, matplotlib.pyplot as plt, numpy as np, pandas as pd, seaborn as sns
+import statsmodels.formula.api as smf
+[getattr(ho, name) for name in ho.__all__]
+rows = pd.DataFrame({"x": np.arange(1.0, 9), "y": np.arange(8) % 3, "g": list("abababab")})
+fit = smf.ols("y ~ np.log(x) + g", rows).fit()
+fit.get_prediction(rows).summary_frame()
+sns.scatterplot(rows, x="x", y="y", hue="g").set(xscale="log")
+rows.groupby("g").mean()
+"""
+
+
+def _warm_shell() -> Shell:
+    shell = Shell.create()
+    shell.run_and_collect(WARM_UP, Limits(), shown=True)
+    shell.reset()
+    importlib.import_module("heldout_grader.student")
+    gc.freeze()
+    return shell
+
+
+def main() -> None:
+    settings = json.loads(sys.argv.pop())
+    requests = socket.socket(fileno=settings["socket"])
+    shell = _warm_shell()
+    readable = readable_paths(map(Path, settings["extra"]), map(Path, settings["hidden"]))
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    while pipes := socket.recv_fds(requests, 1, 2)[1]:
+        if (child := os.fork()) == 0:
+            try:
+                requests.close()
+                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                worker.silence_standard_streams()
+                worker.serve(shell, pipes[0], pipes[1], readable)
+            finally:
+                os._exit(0)
+        for pipe in pipes:
+            os.close(pipe)
+        requests.sendall(child.to_bytes(8))
+    os._exit(0)
