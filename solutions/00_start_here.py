@@ -1,0 +1,437 @@
+# %% [markdown]
+# # 00 · Start here
+#
+# A friend is moving to Saratoga County, New York, and asks what a house costs there. You have a
+# table of 1,728 of them, from 2006. You could answer with one number, or you could ask what kind
+# of house she means and do better.
+#
+# This course is about doing better: predicting one column of a table from the others, and finding
+# out honestly how good the predictions are. Today the questions are easy, so that you can get used
+# to the notebook.
+#
+# **You will learn to**
+#
+# - check an answer, read the feedback and ask for a hint;
+# - select, filter, add to and group a table with pandas, and draw a scatter plot;
+# - see how you stand, and hand in your work.
+#
+# **Time:** about 15 minutes.
+#
+# ## Running cells
+#
+# Click a cell and press **Shift+Enter** to run it and move to the next. Work from the top down,
+# since each cell uses what the earlier ones made. Run the next three now: they connect the checker,
+# load the tools and show the first five houses.
+
+# %%
+import matplotlib.pyplot as plt
+import seaborn as sns
+
+import heldout as ho
+
+ho.setup()
+
+# %% tags=["author"]
+from heldout_grader.authoring import exercise
+
+# %%
+houses = ho.datasets.saratoga()
+houses[["price", "livingArea", "bedrooms", "age", "heating", "centralAir"]].head()
+
+# %% [markdown]
+# Each row is a house. `price` is in dollars, `livingArea` is the floor area in square feet, and
+# `age` is in years. A list of names in the square brackets selects several columns. A single name
+# selects one, which you can then summarise:
+
+# %%
+houses["age"].max()
+
+# %% [markdown]
+# The oldest house is 225 years old. The `np.int64` around the number only names its type.
+#
+# ## Checking an answer
+#
+# An exercise comes with two cells. In the first, replace `...` with your code and run it. Then run
+# the second, which calls `check`. You may try as often as you like.
+#
+# ### Exercise: Get it wrong, then get it right
+#
+# Your friend wants the price in the middle, with half of `houses` cheaper and half dearer. Store
+# it, in dollars, in `middle_price`.
+#
+# Begin with a **wrong answer, on purpose**: type `houses["price"].mean()`, run both cells and read
+# what `check` says. Then repair your answer and run both again.
+
+# %%
+middle_price = houses["price"].median()
+
+# %%
+exercise.number(
+    "middle_price",
+    hints=[
+        "The value with half of the data on each side of it has a name of its own.",
+        "A column has a `.median()` method, which you call just as you call `.mean()`.",
+    ],
+    mistakes={
+        "That is the mean. A few very dear houses pull it up, so well over half of the houses "
+        "cost less than this. Which summary splits them into two equal halves?": lambda: houses[
+            "price"
+        ].mean(),
+        "That is halfway between the cheapest house and the dearest. You want half of the "
+        "houses on each side, not half of the range.": lambda: (
+            (houses["price"].min() + houses["price"].max()) / 2
+        ),
+    },
+    also=[lambda: houses["price"].quantile(0.5), lambda: houses.price.describe()["50%"]],
+)
+
+# %% tags=["author"]
+assert len(houses) == 1728 and houses["age"].max() == 225
+assert (houses["price"] < houses["price"].mean()).mean() > 0.58
+
+# %% [markdown]
+# `check` recognised your mistake and explained it. It knows the common slips in every exercise, and
+# otherwise tells you the first thing that differs. It looks at your result, so any code that gets
+# there will do. You need not round, but if you do, keep at least three significant digits.
+#
+# | `check` says | Meaning |
+# |---|---|
+# | ✓ Right | Go on |
+# | ✗ Not yet | Read the message, change your answer and run both cells again |
+# | ○ Not attempted | The answer is still `...`, or you have not run its cell |
+# | ● Ready to hand in | In a copy set for marks, only the form of the answer is checked |
+# | ! Could not check | The trouble is not your answer, and the message says what it is |
+#
+# ## Your own sample
+#
+# Some exercises use rows drawn at random. `SEED` fixes the draw, so that you and the checker get
+# the same rows every time. If the next cell asks for your student id, type it in, and the sample
+# will be yours alone. Otherwise leave the cell as it is.
+
+# %%
+SEED = 1
+
+# %%
+my_houses = ho.shuffle(houses, seed=SEED).head(200)
+
+# %% [markdown]
+# ## The pandas you will need
+#
+# To **filter** a table, put a condition in the square brackets. What is the mean floor area of the
+# houses that are less than ten years old?
+
+# %%
+young = houses[houses["age"] < 10]
+young["livingArea"].mean()
+
+# %% [markdown]
+# ### Exercise: Room for a family
+#
+# Your friend needs **four bedrooms or more**. Store the mean price of such houses in `my_houses`,
+# in dollars, in `family_price`.
+#
+# Take a hint first, even if you do not need one. Add a new cell with the **+** button in the
+# toolbar, type `hint("family_price")` with the quotes, and run it. Run it again for a second hint.
+# Hints cost no marks.
+
+# %%
+roomy = my_houses[my_houses["bedrooms"] >= 4]
+family_price = roomy["price"].mean()
+
+# %%
+exercise.number(
+    "family_price",
+    starter="""
+    roomy = ...  # the rows of my_houses with four bedrooms or more
+    family_price = ...
+    """,
+    hints=[
+        "Take two steps: keep the rows that you want, then average one column of them.",
+        'The condition compares `my_houses["bedrooms"]` with 4. "At least" is written `>=`.',
+    ],
+    mistakes={
+        "That leaves out the houses with exactly four bedrooms.": lambda: my_houses.query(
+            "bedrooms > 4"
+        )["price"].mean(),
+        "That is the mean of the whole sample. Average the rows that you kept.": lambda: my_houses[
+            "price"
+        ].mean(),
+        "That uses the whole county. Filter your own sample, `my_houses`.": lambda: houses.query(
+            "bedrooms >= 4"
+        )["price"].mean(),
+    },
+    also=[lambda: my_houses.loc[my_houses.bedrooms > 3, "price"].mean()],
+)
+
+# %% [markdown]
+# To **add a column**, use `assign`. Arithmetic on columns works row by row. The result is a new
+# table, so give it a name if you want to keep it.
+
+# %%
+dated = houses.assign(built=2006 - houses["age"])
+dated[["age", "built"]].head(3)
+
+# %% [markdown]
+# ### Exercise: The price of a square foot
+#
+# Work out the price per square foot of floor area for each house in `my_houses`. Store the mean of
+# those 200 figures, in dollars per square foot, in `foot_price`.
+
+# %%
+rated = my_houses.assign(per_foot=my_houses["price"] / my_houses["livingArea"])
+foot_price = rated["per_foot"].mean()
+
+# %%
+exercise.number(
+    "foot_price",
+    hints=[
+        "Divide first, house by house, and average afterwards.",
+        "Make the column with `my_houses.assign(per_foot=...)`, then take its `.mean()`.",
+    ],
+    mistakes={
+        "You averaged first and divided afterwards, which gives big houses more say. Find each "
+        "house's own figure before you take the mean.": lambda: (
+            my_houses["price"].mean() / my_houses["livingArea"].mean()
+        ),
+        "That is square feet per dollar. Turn the division over.": lambda: (
+            my_houses["livingArea"] / my_houses["price"]
+        ).mean(),
+        "That uses the whole county. Use your own sample, `my_houses`.": lambda: (
+            houses["price"] / houses["livingArea"]
+        ).mean(),
+    },
+    also=[lambda: round((my_houses.price / my_houses.livingArea).mean(), 2)],
+)
+
+# %% [markdown]
+# To **compare groups**, use `groupby`. Read the next line as "split the houses by whether they have
+# central air conditioning, take these two columns, and average them". Guess first: how much dearer
+# are the houses that have it?
+
+# %%
+houses.groupby("centralAir")[["price", "livingArea"]].mean().round()
+
+# %% tags=["author"]
+by_air = houses.groupby("centralAir")[["price", "livingArea"]].mean()
+air_gap = by_air.loc["Yes"] - by_air.loc["No"]
+assert round(air_gap["price"], -3) == 68_000
+assert round(air_gap["livingArea"], -1) == 370
+
+# %% [markdown]
+# About \\$68,000 dearer. We shall come back to that.
+#
+# ### Exercise: A price for each kind of heating
+#
+# For each kind of `heating` in `my_houses`, find the mean price in dollars. Store the three means,
+# labelled by the kind of heating, in `heating_prices`.
+
+# %%
+heating_prices = my_houses.groupby("heating")["price"].mean()
+
+# %%
+exercise.table(
+    "heating_prices",
+    hints=[
+        "One column makes the groups, and another is averaged within each.",
+        'The pattern is `table.groupby("groups")["values"].mean()`.',
+    ],
+    mistakes={
+        "Those are medians. This time the question asks for means.": lambda: my_houses.groupby(
+            "heating"
+        )["price"].median(),
+        "Those are the whole county's means. Group `my_houses`.": lambda: houses.groupby("heating")[
+            "price"
+        ].mean(),
+    },
+    also=[
+        lambda: my_houses.groupby("heating", as_index=False)["price"].mean(),
+        lambda: my_houses.pivot_table(values="price", index="heating").round(),
+    ],
+)
+
+# %% [markdown]
+# That table is already a model: name a house's heating, and it predicts a price. To look for
+# something better to predict from, **draw** it. The thing to be predicted goes on the vertical
+# axis, and both axes get words and units.
+
+# %%
+ax = sns.scatterplot(houses, x="age", y="price", alpha=0.4)
+ax.set(xlabel="Age (years)", ylabel="Price ($)")
+plt.show()
+
+# %% tags=["author"]
+assert -0.25 < houses["age"].corr(houses["price"]) < 0
+assert houses["livingArea"].corr(houses["price"]) > 0.7
+
+# %% [markdown]
+# Age tells us little: cheap and dear houses come at almost any age. Is floor area more use?
+#
+# ### Exercise: Draw price against floor area
+#
+# Draw a scatter plot of `my_houses` for predicting price, in dollars, from floor area, in square
+# feet. Keep what `sns.scatterplot` returns in `area_plot`, and label both axes.
+
+# %%
+area_plot = sns.scatterplot(my_houses, x="livingArea", y="price")
+area_plot.set(xlabel="Floor area (sq ft)", ylabel="Price ($)")
+plt.show()
+
+# %%
+exercise.figure(
+    "area_plot",
+    hints=[
+        "Floor area is the column `livingArea`. Which of the two columns is being predicted?",
+        "Start with `area_plot = sns.scatterplot(...)`, and call `area_plot.set(...)` on a line of "
+        "its own.",
+    ],
+    mistakes={
+        "Price is what we want to predict, so it goes on the vertical axis.": lambda: (
+            sns.scatterplot(my_houses, x="price", y="livingArea")
+        ),
+        "Those are all the houses in the county. Draw just `my_houses`.": lambda: sns.scatterplot(
+            houses, x="livingArea", y="price"
+        ),
+    },
+    also=[lambda: my_houses.plot.scatter("livingArea", "price")],
+)
+
+# %% tags=["author"]
+assert my_houses["livingArea"].corr(my_houses["price"]) > 0.4
+
+# %% [markdown]
+# Some answers are written in words. Your instructor reads those, so they have no `check`.
+# Double-click the cell under the question, type, and press **Shift+Enter**.
+#
+# ### Exercise: Is air conditioning worth that much?
+#
+# Your friend plans to buy a house without central air conditioning, install it, and sell for
+# \\$68,000 more. In two or three sentences, use the table of means above to explain why she may be
+# disappointed. Is `centralAir` still of use for predicting a price?
+
+# %% [markdown]
+# The houses with air conditioning differ in other ways: they are about 370 square feet larger on
+# average, and installing it will not make her house grow. So the \\$68,000 is not the effect of air
+# conditioning alone. It is still useful for prediction, since a house that has it does tend to be
+# dearer, whatever the reason.
+
+# %%
+exercise.written(
+    "air_conditioning",
+    rubric=[
+        "Says that the two groups differ in other ways, such as floor area (1 point).",
+        "Says that a column can help to predict price without causing the difference (1 point).",
+    ],
+)
+
+# %% [markdown]
+# ## Handing in
+#
+# The last cell of every lesson calls `progress()`, which lists the exercises and how each stands.
+# Run it whenever you like. If you are stuck, skip the exercise: the rest of the lesson still runs.
+#
+# Python remembers everything you have run, even from cells that you have since changed or deleted.
+# Marking starts afresh, and runs your saved notebook from the top. So when you have finished:
+#
+# 1. Choose *Kernel → Restart Kernel and Run All Cells*, and read the summary at the end.
+# 2. Save, with **Ctrl+S** (**Cmd+S** on a Mac).
+# 3. For a rehearsal, choose *File → New → Terminal* and run `heldout check 00_start_here.ipynb`.
+#    It runs the saved file as marking will, and reports on each exercise.
+# 4. Hand in that `.ipynb` file, wherever your instructor collects work. A PDF cannot be marked.
+#
+# ## Take-aways
+#
+# - Answer, run, `check`. When you are stuck, run `hint("name")` in a new cell.
+# - Square brackets select and filter, `assign` adds a column, and `groupby` compares groups.
+# - `SEED` fixes your own sample.
+# - What counts is the saved notebook, run from the top.
+#
+# Your scatter plot rises from left to right, and you could draw a line through it by eye. Lesson 01
+# asks which line is best, and what "best" should mean.
+#
+# ## Quiz
+#
+# Answer each question with one letter in quotes, such as `"d"`.
+#
+# ### Quiz: The same message again
+#
+# You correct the code in an answer cell and run only the `check` below it. It repeats its old
+# complaint. Why?
+#
+# - **a.** `check` counts only your first attempt at an exercise.
+# - **b.** The variable keeps its old value until you run its cell.
+# - **c.** `check` reads the saved file, and you have not saved it.
+
+# %%
+quiz_1 = "b"
+
+# %%
+exercise.choice(
+    "quiz_1",
+    wrong={
+        "a": "You may try as often as you like: your first answer today was wrong on purpose.",
+        "c": "`heldout check`, in a terminal, reads the saved file. In the notebook, `check` looks "
+        "at what Python holds in memory.",
+    },
+    hints=["Does typing in a cell change anything?", "Think about what Shift+Enter does."],
+)
+
+# %% [markdown]
+# ### Quiz: A deleted cell
+#
+# Your answer uses a table that you made in an extra cell. `check` says it is right, so you tidy up
+# by deleting the extra cell, and hand in. What happens in marking?
+#
+# - **a.** The answer passes, because `check` has already accepted it.
+# - **b.** The answer passes, because the table is saved with the notebook.
+# - **c.** The answer fails, because no cell makes the table any more.
+
+# %%
+quiz_2 = "c"
+
+# %%
+exercise.choice(
+    "quiz_2",
+    wrong={
+        "a": "Marking ignores what `check` printed earlier, and runs your code again.",
+        "b": "A notebook saves its cells and their printed output, but not Python's variables.",
+    },
+    hints=["Marking starts with an empty memory.", "What would Restart Kernel and Run All show?"],
+)
+
+# %% [markdown]
+# ### Quiz: What the seed does
+#
+# Tomorrow you run `ho.shuffle(houses, seed=SEED).head(200)` on another computer, with the same
+# `SEED`. Which houses do you get?
+#
+# - **a.** The same 200 houses that you drew today.
+# - **b.** A fresh random choice of 200 houses.
+# - **c.** The first 200 houses of the original table.
+
+# %%
+quiz_3 = "a"
+
+# %%
+exercise.choice(
+    "quiz_3",
+    wrong={
+        "b": "Then the checker could not know your answers. A fresh draw needs a different seed.",
+        "c": "`head` takes the first rows of the shuffled table, not of the original.",
+    },
+    hints=["How does the checker know your sample?", "Run that line twice in a new cell."],
+)
+
+# %% [markdown] tags=["notes"]
+# ## Teaching notes
+#
+# **Timing.** Fifteen minutes for students who know some pandas: five up to the first ✓, seven for
+# the pandas, three for the quiz. Have everyone hand this lesson in, so that trouble with installing
+# or uploading appears before any marks depend on it.
+#
+# **What students find hard.** Running the answer cell before its `check`; the quotes in
+# `hint("name")`; using `houses` where the prompt says `my_houses`. Chaining `.set(...)` onto
+# `sns.scatterplot(...)` stores the labels in place of the plot. The first exercise names its
+# mistake only in a practice copy, so release this lesson with `--practice`.
+#
+# **For discussion.** When would your friend want the mean price and not the median? If two students
+# with different samples get different prices per square foot, is either wrong?
