@@ -14,7 +14,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (student.lab, student.check, author.build, author.validate):
+for command in (student.lab, student.check, author.build, author.validate, author.book):
     app.command()(command)
 
 

@@ -8,6 +8,7 @@ _PACKAGE = Path(__file__).resolve().parent
 ROOT = _PACKAGE / "course" if (_PACKAGE / "course").is_dir() else _PACKAGE.parent.parent
 LESSONS = ROOT / "lessons"
 SOLUTIONS = ROOT / "solutions"
+WELCOME = "Welcome.ipynb"
 
 
 def masters() -> list[Path]:

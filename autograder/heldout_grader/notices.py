@@ -30,7 +30,7 @@ def _show(text: str, body: str, colour: str) -> None:
     style = f"border-left:5px solid {colour};background:{colour}22;padding:.6em .9em;margin:.2em 0"
     # The classes stop a pair of dollar amounts from being typeset as mathematics.
     html = f'<div class="heldout tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'
-    display({"text/plain": text, "text/html": html}, raw=True)  # type: ignore[no-untyped-call]
+    display({"text/plain": text, "text/html": html}, raw=True)
 
 
 def show_notice(status: str, message: str, heading: str = "") -> None:

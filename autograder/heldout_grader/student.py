@@ -38,7 +38,8 @@ def _in_batch() -> bool:
 
 
 def _under_nbgrader() -> bool:
-    return os.environ.get("NBGRADER_EXECUTION") == "autograde"
+    """Whether nbgrader is autograding or validating the notebook."""
+    return "NBGRADER_EXECUTION" in os.environ
 
 
 def _namespace() -> dict[str, Any]:
@@ -55,7 +56,7 @@ def start(lesson: str, key: str, packed: str = "") -> None:
     here = Path.cwd()
     _session = _Session()
     try:
-        if _under_nbgrader():
+        if os.environ.get("NBGRADER_EXECUTION") == "autograde":
             # nbgrader runs a notebook three folders below the course, which holds the keys.
             found = find_key(lesson, key, [*here.parents[2:3], course.LESSONS])
         elif packed:
@@ -114,6 +115,8 @@ def check(name: str) -> float | None:
         show_notice("broken", str(error) if isinstance(error, UserError) else ours)
         return None
     if _under_nbgrader():
+        if verdict.status == "unmarked":
+            return None
         if not verdict.score:
             raise NotRight(verdict.message)
         return float(verdict.score)

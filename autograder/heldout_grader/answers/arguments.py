@@ -17,7 +17,7 @@ def _encode_column(values: "pd.Series[Any] | pd.Index[Any]") -> Plain:
             "ordered": bool(dtype.ordered),
         }
     if isinstance(dtype, pd.IntervalDtype):
-        intervals = pd.IntervalIndex(values)
+        intervals = pd.IntervalIndex(values.tolist())
         ends = [intervals.left.tolist(), intervals.right.tolist()]
         return {"ends": ends, "closed": intervals.closed}
     items = values.astype(str) if dtype.kind == "M" else values

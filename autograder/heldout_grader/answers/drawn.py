@@ -59,7 +59,8 @@ def _read_panel(axes: Any) -> Plain:
     (place_x, named_x), (place_y, named_y) = map(_category_positions, (axes.xaxis, axes.yaxis))
 
     def pairs(coordinates: Any, lying: bool = named_y and not named_x) -> Pairs:
-        xy = np.ma.filled(np.ma.asarray(coordinates, dtype=float), np.nan).reshape(-1, 2)
+        masked: Any = np.ma.asarray(coordinates, dtype=float)
+        xy = masked.filled(np.nan).reshape(-1, 2)
         if xy.size > numbers.MOST_VALUES:
             raise Problem("too_large", limit=numbers.MOST_VALUES)
         xy = xy[np.isfinite(xy).all(axis=1)]

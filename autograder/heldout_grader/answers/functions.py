@@ -1,4 +1,4 @@
-"""Functions: called on probe inputs, then compared with the reference or scored on held-back rows."""
+"""Functions: called on probe inputs, then compared or scored on held-back rows."""
 
 from collections.abc import Callable
 from typing import Any

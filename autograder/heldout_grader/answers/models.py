@@ -102,9 +102,7 @@ def capture(value: Any, probe: Plain, namespace: Mapping[str, Any]) -> Plain:
     model = value.fit if hasattr(value, "trace") else value
     if not hasattr(model, "predict"):
         raise wrong_type("a fitted model", value)
-    if hasattr(model, "fit") and not any(
-        hasattr(model, mark) for mark in ("params", "n_features_in_", "nobs")
-    ):
+    if hasattr(model, "fit") and not hasattr(model, "n_features_in_"):
         raise Problem("unfitted")
     answer: Plain = {"sizes": _sizes(model), "predictions": [], **_terms(model)}
     if hasattr(model, "nobs"):

@@ -1,6 +1,6 @@
 """Choices, and answers that are a name or a set of names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from typing import Any
 
 from heldout_grader.answers.key import Plain
@@ -30,7 +30,7 @@ def compare_choice(answer: Plain, reference: Plain, rules: Plain) -> None:
 
 def capture_names(value: Any, probe: Plain) -> Plain:
     items = [value] if isinstance(value, str) or not isinstance(value, Iterable) else value
-    if not hasattr(items, "__len__"):
+    if not isinstance(items, Sized):
         raise wrong_type("a name in quotes, or a list of names", value)
     if len(items) > MOST_WORDS:
         raise Problem("too_large", limit=MOST_WORDS)

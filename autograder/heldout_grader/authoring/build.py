@@ -7,7 +7,7 @@ from heldout_grader.answers.key import Key, key_path
 from heldout_grader.authoring.derive import derive_key
 from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.notebooks import notebook_text, solved_notebook, student_notebook
-from heldout_grader.authoring.recording import LessonUnavailable, Recording, record
+from heldout_grader.authoring.recording import Recording, record, record_if_available
 from heldout_grader.running.workers import Workers
 
 
@@ -25,25 +25,18 @@ def copy_files(files: dict[str, Path], folder: Path) -> None:
 
 def build_key(master: Master, workers: Workers) -> Key:
     # A lesson without exercises has nothing to record, and may need data that is not here.
-    has_exercises = any(cell.role == "declaration" for cell in master.cells)
-    return derive_key(master, record(master, workers) if has_exercises else Recording())
+    return derive_key(master, record(master, workers) if master.has_exercises else Recording())
 
 
 def build(master: Master, folder: Path, workers: Workers, solved: Path | None = None) -> Key:
     """Write the lesson into `folder`, and its executed solutions into `solved` if that is given."""
-    key = None
     if solved:
-        try:
-            recording = record(master, workers, shown=True)
-        except LessonUnavailable:
-            recording = Recording(outputs={cell: [] for cell in master.code})
-        else:
-            key = derive_key(master, recording) if recording.declarations else None
-    key = key or build_key(master, workers)
-    if solved:
-        write_text(
-            solved / f"{master.name}.ipynb", notebook_text(solved_notebook(master, recording))
-        )
+        recording = record_if_available(master, workers)
+        key = derive_key(master, recording)
+        solutions = notebook_text(solved_notebook(master, recording))
+        write_text(solved / f"{master.name}.ipynb", solutions)
+    else:
+        key = build_key(master, workers)
     write_text(folder / f"{master.name}.ipynb", notebook_text(student_notebook(key)))
     copy_files(master.files(), folder)
     for outdated in folder.glob(key_path(Path(), master.name, "?" * len(key.id)).as_posix()):

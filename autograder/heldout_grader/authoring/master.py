@@ -45,6 +45,10 @@ class Master:
     def code(self) -> list[MasterCell]:
         return [cell for cell in self.cells if cell.is_code]
 
+    @property
+    def has_exercises(self) -> bool:
+        return any(cell.role == "declaration" for cell in self.cells)
+
     def cell(self, role: str, exercise: str) -> MasterCell:
         return next(c for c in self.cells if (c.role, c.exercise) == (role, exercise))
 

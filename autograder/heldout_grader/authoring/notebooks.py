@@ -69,13 +69,13 @@ def solved_notebook(master: Master, recording: Recording) -> Notebook:
         if cell.role == "model":
             source = f"**Model answer.** {source}"
         if cell.role == "declaration":
-            declaration = recording.declarations[cell.exercise]
-            points = declaration.rubric or [m.message for m in declaration.exercise.mistakes]
-            heading = "Rubric" if declaration.rubric else "Known mistakes"
+            heading, points = recording.declarations[cell.exercise].marking_notes
             # Messages are plain text, in which a dollar sign is money.
             items = [f"- {point}".replace("$", r"\$") for point in points]
             source, code = "\n".join([f"**{heading}**\n", *items]), False
         cells.append(make_cell(f"cell-{number}", source, code, {}))
         if code:
-            cells[-1]["outputs"] = [output.for_notebook() for output in recording.outputs[cell]]
+            cells[-1]["outputs"] = [
+                output.for_notebook() for output in recording.outputs.get(cell, [])
+            ]
     return make_notebook(cells)

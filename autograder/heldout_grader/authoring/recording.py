@@ -27,6 +27,13 @@ class Declaration:
     also: list[Plain] = field(default_factory=list)
     rubric: list[str] = field(default_factory=list)
 
+    @property
+    def marking_notes(self) -> tuple[str, list[str]]:
+        """A heading and its points, for the instructor."""
+        if self.rubric:
+            return "Rubric", self.rubric
+        return "Known mistakes", [mistake.message for mistake in self.exercise.mistakes]
+
 
 @dataclass
 class Recording:
@@ -85,6 +92,16 @@ def _run(
 def record(master: Master, workers: Workers, shown: bool = False) -> Recording:
     """Run every cell. With `shown`, results and figures are rendered too."""
     return _run(master, master.code, workers, watch=True, shown=shown)
+
+
+def record_if_available(master: Master, workers: Workers) -> Recording:
+    """Run and render every cell, or none of a lesson that has no exercises and cannot run here."""
+    try:
+        return record(master, workers, shown=True)
+    except LessonUnavailable:
+        if master.has_exercises:
+            raise
+        return Recording()
 
 
 def record_claims(master: Master, workers: Workers) -> Recording:

@@ -127,6 +127,7 @@ def _skipping(master: Master, key: Key, workers: Workers) -> Iterator[str]:
             binds = sorted(flow_of(solution).binds)
             aside = Step(call=f"{PROBES}:step_aside", arguments=(prerequisites(exercise, key),))
             steps += [
+                (capture_step(exercise), "blank", name),
                 (aside, "cell", name),
                 (Step(solution), "solution", name),
                 (capture_step(exercise), "right", name),
@@ -154,7 +155,7 @@ def _skipping(master: Master, key: Key, workers: Workers) -> Iterator[str]:
 def validate(master: Master, folder: Path, workers: Workers) -> list[str]:
     """The faults of a lesson that was built into `folder`."""
     recording = record(master, workers, shown=True)
-    fresh = derive_key(master, recording if recording.declarations else Recording())
+    fresh = derive_key(master, recording)
     built = _built_key(fresh, master, folder)
     faults = [] if built else [f"{folder.name}/ is out of date. Run `heldout build`."]
     key = built or fresh

@@ -1,4 +1,4 @@
-"""The code of a master's solutions, mistakes and other right answers, as a student might type it."""
+"""A master's solutions, mistakes and other right answers, as a student might type them."""
 
 import ast
 from dataclasses import dataclass

@@ -53,8 +53,32 @@ def build(
         key = build(master, folder, workers, solved=out and out / "solutions")
         return f"{len(key.checked)} checked and {len(key.written)} written exercises in {folder}"
 
+    built = []
     for master, summary in for_each_lesson(lessons, work):
-        print(f"{master.name}: {summary}")
+        print(f"{master.name}: {summary}", flush=True)
+        built.append(master)
+    if not lessons:
+        from heldout_grader.authoring.welcome import write_welcome
+
+        write_welcome(built, out / "lessons" if out else course.LESSONS)
+
+
+def book(
+    lessons: Lessons = None,
+    out: Annotated[Path, typer.Option(help="The site's folder.", metavar="DIR")] = Path("book"),
+    instructor: Annotated[
+        bool, typer.Option("--instructor", help="Include solutions, rubrics and teaching notes.")
+    ] = False,
+) -> None:
+    """Render the course as a static site, with executed figures."""
+    from heldout_grader.book.pages import lesson_page
+    from heldout_grader.book.site import require_free, write_site
+
+    require_free(out)
+    pages = for_each_lesson(
+        lessons, lambda master, workers: lesson_page(master, workers, instructor)
+    )
+    print(f"Open {write_site(list(pages), out, instructor)}")
 
 
 def validate(

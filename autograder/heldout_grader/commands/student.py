@@ -1,6 +1,8 @@
 """Commands for students."""
 
+import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -14,18 +16,24 @@ from heldout_grader.errors import UserError
 if TYPE_CHECKING:
     from heldout_grader.running.workers import Workers
 
-WELCOME = "Welcome.md"
+LAB_OPTIONS = [
+    f"--LabApp.default_url=/lab/tree/{course.WELCOME}",
+    "--allow-root",
+    # These two would otherwise use the network.
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+]
 
 
 def copy_lessons(folder: Path) -> int:
-    """Copy what is not there yet, and say how many notebooks that was."""
+    """Copy what is not there yet, and say how many lessons that was."""
     copied = 0
     for source in sorted(course.LESSONS.rglob("*")):
         target = folder / source.relative_to(course.LESSONS)
         if source.is_file() and not target.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, target)
-            copied += source.suffix == ".ipynb"
+            copied += source.suffix == ".ipynb" and source.name != course.WELCOME
     return copied
 
 
@@ -36,15 +44,16 @@ def lab(
 ) -> None:
     """Copy the lessons to a folder, never over existing work, and open JupyterLab there."""
     folder = folder.resolve()
+    folder.mkdir(parents=True, exist_ok=True)
     print(f"Your work is in {folder} ({copy_lessons(folder)} new lessons).", flush=True)
-    command = [sys.executable, "-m", "heldout_grader.commands.jupyter", f"--port={port}"]
-    with subprocess.Popen([*command, *([] if browser else ["--no-browser"])], cwd=folder) as server:
-        while server.poll() is None:
-            # JupyterLab hears Ctrl-C too, and asks before it shuts down.
-            try:
-                server.wait()
-            except KeyboardInterrupt:
-                continue
+    command = [sys.executable, "-P", "-m", "jupyterlab", f"--port={port}", *LAB_OPTIONS]
+    command += [] if browser else ["--no-browser"]
+    # The lessons need this environment's kernel, even if the user has another called python3.
+    environment = {**os.environ, "JUPYTER_PREFER_ENV_PATH": "1"}
+    with subprocess.Popen(command, cwd=folder, env=environment) as server:
+        # JupyterLab hears Ctrl-C too, and asks before it shuts down.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, lambda number, frame: server.terminate())
     raise typer.Exit(server.returncode)
 
 

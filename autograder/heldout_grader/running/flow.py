@@ -114,20 +114,25 @@ def cells_to_run(sources: Sequence[str], changes: Sequence[Collection[str] | Non
     """Which cells can affect those that must run.
 
     `changes` is None for a cell that must run. For an optional one it holds the variables that the
-    cell is known to alter in place.
+    cell is known to alter in place. The result holds provided that no optional cell which runs fails.
     """
     flows = [flow_of(source) for source in sources]
     if any(REFLECTION.fullmatch(name) for flow in flows for name in flow.reads - flow.binds) or any(
         flow.opaque and any(map(REFLECTION.fullmatch, flow.reads)) for flow in flows
     ):
         return [True] * len(flows)
-    always = {HIDDEN_STATE}
+    # A cell that must run may have given one of these a second name.
+    shared = {HIDDEN_STATE}.union(
+        *(f.reads for f, c in zip(flows, changes, strict=True) if c is None)
+    )
+    always: set[str] = set()
     while True:
         live: set[str] = set()
         needed = []
         for flow, changed in zip(reversed(flows), reversed(changes), strict=True):
             writes = flow.binds.union(changed or ())
-            needed.append(changed is None or flow.imports or not writes.isdisjoint(live | always))
+            fixed = changed is None or flow.imports or not shared.isdisjoint(changed)
+            needed.append(fixed or not writes.isdisjoint(live | always))
             if needed[-1]:
                 # A student's cell may fail before it assigns, leaving the older value in use.
                 live = (live if changed is None else live - flow.settles) | flow.reads

@@ -125,11 +125,15 @@ def mark(
     ):
         if runs:
             cell_steps[index] = len(steps)
-            steps.append(Step(cell.source, shown=every_cell or (shown and cell.is_students_code)))
+            steps.append(Step(cell.source, shown=shown and (every_cell or cell.is_students_code)))
         for exercise in captures[index]:
             capture_steps[exercise.name].append(len(steps))
             steps.append(capture_step(exercise))
     results = run_steps(steps, workers, limits, files)
+    worked = [results[step] for index, step in cell_steps.items() if cells[index].role == "worked"]
+    if not every_cell and any(r.error for r in worked) and not any(r.stopped for r in results):
+        # A variable that it failed to assign keeps its value from a cell that was left out.
+        return mark(submitted, key, workers, limits, files, shown, every_cell=True)
 
     troubles = []
     errors = defaultdict(list)
@@ -165,7 +169,7 @@ def mark(
     if named_key != key.id:
         complete = all(verdict.status == "right" for verdict in verdicts.values())
         (repairs if complete else troubles).append(
-            "The notebook comes from another version of the lesson than the one it was marked against."
+            "The notebook was made from another version of the lesson than the one it is marked by."
         )
     written = _written_answers(cells, key)
     return Marked(verdicts, answers, written, cells, outputs, repairs, troubles[:10])

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from heldout_grader.answers.key import Key, LessonCell
 from heldout_grader.running.flow import flow_of, parse
@@ -140,7 +141,7 @@ def _damage(submitted: Submitted, cells: list[Cell], key: Key) -> list[str]:
     if copied := [cell.exercise for cell in lesson_cells if ids[cell.id] > 1]:
         notes.append(f"Duplicated cells were merged for {', '.join(dict.fromkeys(copied))}.")
     landmarks = [(cell.role, cell.exercise) for cell in cells if cell.role in {"answer", "check"}]
-    paired = set(zip(landmarks, landmarks[1:], strict=False))
+    paired = set(pairwise(landmarks))
     astray = [e.name for e in key.checked if (("answer", e.name), ("check", e.name)) not in paired]
     if astray:
         notes.append(

@@ -95,9 +95,10 @@ class Shell(InteractiveShell):
 
     @classmethod
     def create(cls) -> "Shell":
-        config = Config({"HistoryManager": {"enabled": False}})
+        config = Config()
+        config.HistoryManager.enabled = False
+        config.DisplayFormatter.active_types = ["text/plain", "text/html"]
         shell = cls.instance(config=config, displayhook_class=_Hook, display_pub_class=_Publisher)
-        shell.display_formatter.active_types = ["text/plain", "text/html"]
         for magic in ("matplotlib", "pip", "conda", "uv"):
             shell.register_magic_function(lambda line: None, magic_name=magic)
         return shell

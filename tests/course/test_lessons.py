@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+from heldout_grader import course
+from heldout_grader.answers.key import find_key
+from heldout_grader.authoring.master import read_master
+from heldout_grader.authoring.notebooks import student_notebook
+from heldout_grader.authoring.validate import validate
+from heldout_grader.authoring.variants import variants_of
+from heldout_grader.authoring.welcome import welcome_text
+from heldout_grader.running.confinement import why_unavailable
+from heldout_grader.running.marking import mark
+from heldout_grader.running.reading import read_submission
+from heldout_grader.running.workers import Workers
+
+MASTERS = [read_master(path) for path in course.masters()]
+each_lesson = pytest.mark.parametrize(
+    "master", [master for master in MASTERS if master.has_exercises], ids=lambda m: m.name
+)
+
+
+@pytest.fixture(scope="session")
+def workers():
+    with Workers(sandbox=why_unavailable() is None) as started:
+        yield started
+
+
+@each_lesson
+def test_lesson_is_sound(master, workers):
+    assert validate(master, course.LESSONS, workers) == []
+
+
+def test_the_full_size_notebook_is_sound(outside_data, monkeypatch):
+    monkeypatch.setenv("HELDOUT_DATA", str(outside_data / "rossmann"))
+    with Workers(sandbox=False) as workers:
+        assert validate(read_master(course.find_master("extra")), course.LESSONS, workers) == []
+
+
+def test_the_welcome_page_is_current():
+    assert (course.LESSONS / course.WELCOME).read_text(encoding="utf-8") == welcome_text(MASTERS)
+
+
+@pytest.mark.slow
+@each_lesson
+def test_skipping_worked_cells_leaves_the_marks_of_a_full_run(master, workers):
+    key = find_key(master.name, master.key_id(), [course.LESSONS])
+    typed = {
+        name: (variants.also or [variants.solution])[0] if n % 3 else (variants.mistakes or [""])[0]
+        for n, (name, variants) in enumerate(variants_of(master).items())
+    }
+    submitted = read_submission(json.dumps(student_notebook(key, typed)).encode(), "a.ipynb")
+    quick, full = (mark(submitted, key, workers, every_cell=every) for every in (False, True))
+    assert quick.verdicts == full.verdicts
+    assert 0 < quick.score < key.max_score

@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import pytest
+
+from heldout_grader.authoring.build import build
+from heldout_grader.authoring.master import read_master
+from heldout_grader.running.confinement import why_unavailable
+from heldout_grader.running.workers import Workers
+
+
+@pytest.fixture(scope="session")
+def sample_text():
+    return Path(__file__).with_name("sample_lesson.txt").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="session")
+def sample_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("sample")
+
+
+@pytest.fixture(scope="session")
+def workers(sample_folder):
+    with Workers(sandbox=why_unavailable() is None, hidden=[sample_folder]) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def sample_master(sample_folder, sample_text):
+    (sample_folder / "sample.py").write_text(sample_text, encoding="utf-8")
+    return read_master(sample_folder / "sample.py")
+
+
+@pytest.fixture(scope="session")
+def sample_key(sample_master, sample_folder, workers):
+    return build(sample_master, sample_folder / "lessons", workers)

@@ -1,0 +1,324 @@
+"""Every spelling of a right answer passes; a wrong one is told what differs."""
+
+import json
+import sys
+import types
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+import seaborn as sns
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from sklearn.linear_model import LinearRegression
+
+import heldout as ho
+from heldout_grader.answers import arguments
+from heldout_grader.answers.capture import capture
+from heldout_grader.answers.judge import judge
+from heldout_grader.answers.key import Exercise
+from heldout_grader.authoring import exercise
+
+HOUSES = ho.datasets.saratoga().head(300)
+MEANS = HOUSES.groupby("fuel")["price"].mean()
+SUMMARY = HOUSES.groupby("fuel")["price"].agg(["mean", "count"])
+
+
+def judge_of(kind, solution, **options):
+    """Declare an exercise as a master does, and return a function that judges answers to it."""
+    main = types.ModuleType("__main__")
+    main.answer = solution
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "__main__", main)
+        getattr(exercise, kind)("answer", **options)
+    declared = Exercise(**json.loads(json.dumps(exercise.declared.pop()["exercise"])))
+
+    def verdict(value, **namespace):
+        plain = json.loads(json.dumps(capture(value, kind, declared.probe, namespace)))
+        plt.close("all")
+        return judge(declared, plain)
+
+    plt.close("all")
+    return verdict
+
+
+def refused(verdict, words):
+    return verdict.status == "wrong" and verdict.score == 0 and words in verdict.message
+
+
+sizeable = st.floats(1e-6, 1e9).flatmap(lambda size: st.sampled_from([size, -size]))
+
+
+@given(sizeable, st.integers(3, 15))
+def test_any_correct_rounding_to_three_or_more_digits_passes(value, digits):
+    assert judge_of("number", value)(float(f"{value:.{digits}g}")).status == "right"
+
+
+@given(sizeable, st.floats(2e-5, 0.5))
+def test_a_nearby_number_fails_and_is_not_told_the_answer(value, error):
+    nearby = value * (1 + error)
+    assume(all(abs(nearby / float(f"{value:.{n}g}") - 1) > 1e-7 for n in range(3, 8)))
+    verdict = judge_of("number", value)(nearby)
+    assert verdict.score == 0
+    assert f" {value:.7g}," not in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        (-0.4567, "sign"),
+        (0.4567**2, "square of"),
+        (0.4567**0.5, "square root of"),
+        (np.log(0.4567), "log scale"),
+        (np.exp(0.4567), "exponentiated"),
+        (45.7, "is a percentage"),
+        (0.004567, "is a fraction"),
+        (0.46, "three significant"),
+        (0.456, "close"),
+        (9, "too high"),
+        (np.nan, "missing values"),
+        ("0.4567", "text"),
+        ([1, 2], "2 values"),
+    ],
+)
+def test_slips_in_a_number_are_named(value, words):
+    assert refused(judge_of("number", 0.4567)(value), words)
+
+
+@pytest.mark.parametrize("value", [np.float32(2.5), pd.Series([2.5]), np.array([[2.5]]), [2.5]])
+def test_one_number_in_any_wrapping(value):
+    assert judge_of("number", 2.5)(value).status == "right"
+
+
+def test_a_count_is_exact():
+    verdict = judge_of("number", 1382)
+    assert verdict(1382.0).status == "right"
+    assert refused(verdict(1380), "too low")
+
+
+@pytest.mark.parametrize("kind", ["number", "table", "names", "figure"])
+def test_an_object_equal_to_everything_earns_nothing(kind):
+    class Agreeable:
+        def __eq__(self, other):
+            return True
+
+    solutions = {"number": 1.5, "table": MEANS, "names": "a", "figure": MEANS.plot.bar()}
+    assert refused(judge_of(kind, solutions[kind])(Agreeable()), "should be")
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        MEANS.tolist(),
+        MEANS.to_numpy(),
+        MEANS.to_numpy()[:, None],
+        MEANS.to_dict(),
+        MEANS[::-1],
+        MEANS.sort_values().to_frame("anything"),
+        MEANS[::-1].reset_index(),
+        MEANS[::-1].reset_index(name="average"),
+        MEANS.to_frame().T,
+        MEANS.round(-2),
+        MEANS.rename(str.upper)[::-1],
+        MEANS.astype("Float64"),
+    ],
+)
+def test_spellings_of_a_series(value):
+    assert judge_of("table", MEANS)(value).status == "right"
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        (MEANS.head(2), "too few"),
+        (pd.Series(MEANS.to_numpy(), MEANS.index[::-1]), "row `gas`"),
+        (MEANS.tolist()[::-1], "row `gas`"),
+        (np.log(MEANS), "log scale"),
+        (MEANS.where(MEANS.index != "oil"), "missing value"),
+        (SUMMARY, "one column"),
+        (3.0, "should be"),
+        (np.zeros(300_000), "too large"),
+    ],
+)
+def test_first_difference_in_a_series(value, words):
+    assert refused(judge_of("table", MEANS)(value), words)
+
+
+def test_frames_are_matched_by_name_and_label():
+    for reference in (SUMMARY, SUMMARY.reset_index()):
+        verdict = judge_of("table", reference)
+        for value in (SUMMARY[["count", "mean"]][::-1], SUMMARY[::-1].reset_index()):
+            assert verdict(value).status == "right"
+        assert refused(verdict(SUMMARY.rename(columns={"count": "n"})), "no column `count`")
+        assert refused(verdict(SUMMARY.assign(extra=1)), "`extra`")
+    assert judge_of("table", SUMMARY)(SUMMARY.T).status == "right"
+    assert judge_of("table", SUMMARY, columns=["mean"])(SUMMARY.assign(x=1)).status == "right"
+
+
+def test_order_counts_only_when_asked():
+    verdict = judge_of("table", MEANS.sort_values(), ordered=True)
+    assert verdict(MEANS.sort_values()).status == "right"
+    assert refused(verdict(MEANS.sort_values()[::-1]), "wrong order")
+
+
+@given(st.permutations(range(12)), st.booleans())
+def test_rows_of_a_frame_may_come_in_any_order(order, relabel):
+    rows = HOUSES[["price", "lotSize", "fuel"]].iloc[5:17]
+    shuffled = rows.iloc[order].reset_index(drop=True) if relabel else rows.iloc[order]
+    verdict = judge_of("table", rows)
+    assert verdict(shuffled).status == "right"
+    assert verdict(shuffled.assign(price=np.roll(shuffled["price"], 1))).score == 0
+
+
+@pytest.fixture(scope="module")
+def model_verdict():
+    return judge_of("model", smf.ols("price ~ np.log(livingArea) + fuel", HOUSES).fit())
+
+
+def test_spellings_of_a_model(model_verdict):
+    own = HOUSES.assign(size=np.log(HOUSES["livingArea"]))
+    design = pd.get_dummies(own[["size", "fuel"]], dtype=float)
+    fits = [
+        smf.ols("price ~ C(fuel) + np.log10(livingArea)", HOUSES[::-1]).fit(),
+        smf.ols("price ~ 0 + fuel + np.log(livingArea)", HOUSES).fit(),
+        smf.ols("price ~ size + fuel", own.astype({"fuel": str})).fit(),
+        sm.OLS(own["price"], design).fit(),
+        LinearRegression().fit(design, own["price"]),
+        LinearRegression().fit(design.to_numpy(), own["price"]),
+    ]
+    for fit in fits:
+        assert model_verdict(fit, design=design).status == "right", fit
+
+
+@pytest.mark.parametrize(
+    ("formula", "rows", "words"),
+    [
+        ("price ~ np.log(livingArea)", HOUSES, "missing the term `fuel`"),
+        ("price ~ np.log(livingArea) + fuel + age", HOUSES, "not asked for: `age`"),
+        ("np.log(price) ~ np.log(livingArea) + fuel", HOUSES, "not the target"),
+        ("price ~ np.log(livingArea) + fuel", HOUSES.head(250), "wrong rows"),
+        ("price ~ np.log(livingArea) + fuel", ho.datasets.saratoga().tail(300), "other rows"),
+    ],
+)
+def test_a_wrong_model_is_diagnosed(model_verdict, formula, rows, words):
+    assert refused(model_verdict(smf.ols(formula, rows).fit()), words)
+
+
+def test_an_unfitted_model(model_verdict):
+    assert refused(model_verdict(smf.ols("price ~ age", HOUSES)), ".fit()")
+    assert refused(model_verdict(LinearRegression()), ".fit()")
+
+
+def test_a_number_taken_for_a_category():
+    verdict = judge_of("model", smf.ols("price ~ C(bedrooms)", HOUSES).fit())
+    assert refused(verdict(smf.ols("price ~ bedrooms", HOUSES).fit()), "number or a category")
+
+
+def test_functions_are_called_on_fresh_arguments():
+    verdict = judge_of("function", lambda x: (x.sum(), x * 2), calls=[(np.array([1.0, 2.0]),)])
+
+    def doubles_in_place(x):
+        total = x.sum()
+        x *= 2
+        return [total, list(x)]
+
+    assert verdict(doubles_in_place).status == verdict(doubles_in_place).status == "right"
+    assert verdict(lambda x: ...).status == "blank"
+    assert refused(verdict(lambda x: None), "`return`")
+    assert refused(verdict(lambda x: 1 / 0), "`answer([1.0, 2.0])` raised ZeroDivisionError")
+    assert refused(verdict(lambda x: (x.sum(), x)), "first differs")
+
+
+def test_thresholds_give_shares_and_rows_are_matched_by_label():
+    actual = pd.Series([1.0, 2.0, 9.0], index=[7, 3, 5])
+    options = {"call": (actual,), "actual": actual, "metric": "MAE", "thresholds": [2, 0.5]}
+    verdict = judge_of("scored", lambda x: x, points=4, **options)
+    scores = [verdict(lambda x, miss=miss: x.sort_index() + miss).score for miss in (0, 1, 3)]
+    assert scores == [4, 2, 0]
+    assert refused(verdict(lambda x: x * np.nan), "missing")
+
+
+def test_intervals_must_cover_without_being_vague():
+    actual = pd.Series(np.arange(10.0))
+
+    def around(low, high):
+        return lambda x: pd.DataFrame({"upper": high, "lower": low}, index=x.index)
+
+    options = {"call": (actual,), "actual": actual, "coverage": (0.8, 0.95), "widest": 10}
+    verdict = judge_of("intervals", around(0, 8), **options)
+    assert verdict(around(1, 8)).status == "right"
+    assert refused(verdict(around(3, 5)), "too few")
+    assert refused(verdict(around(-99, 8)), "wider")
+
+
+def labelled(**settings):
+    return plt.subplots(subplot_kw={"xlabel": "x", "ylabel": "y", **settings})[1]
+
+
+def test_a_scatter_with_a_line():
+    def draw(rows=HOUSES, slope=100, grid=(500, 5000), x="livingArea", y="price", **settings):
+        axes = labelled(**settings)
+        axes.plot(rows[x], rows[y], "o")
+        axes.plot(grid, slope * np.array(grid))
+        return axes
+
+    reference = sns.scatterplot(HOUSES, x="livingArea", y="price", hue="fuel", ax=labelled())
+    reference.plot(HOUSES["livingArea"], 100 * HOUSES["livingArea"])
+    verdict = judge_of("figure", reference)
+    assert verdict(draw(HOUSES[::-1])).status == verdict(draw().figure).status == "right"
+    assert refused(verdict(draw(HOUSES.head(99))), "too few")
+    assert refused(verdict(draw(x="price", y="livingArea")), "wrong way round")
+    assert refused(verdict(draw(slope=110)), "line")
+    assert refused(verdict(draw(xscale="log")), "linear scale")
+    assert refused(verdict(draw(ylabel="")), "label its y axis")
+    assert verdict(labelled()).status == "blank"
+
+
+def test_bars_in_any_order_and_direction():
+    verdict = judge_of("figure", MEANS.plot.bar(ax=labelled()))
+    assert verdict(MEANS.sort_values().plot.barh(xlabel="$", ax=labelled())).status == "right"
+    assert verdict(sns.barplot(HOUSES, x="fuel", y="price", ax=labelled())).status == "right"
+    swapped = pd.Series(MEANS.to_numpy(), MEANS.index[::-1])
+    assert refused(verdict(swapped.plot.bar(ax=labelled())), "bars")
+
+
+def test_histograms_from_either_library():
+    verdict = judge_of("figure", sns.histplot(HOUSES["price"], bins=12, ax=labelled()))
+    assert verdict(labelled().hist(HOUSES["price"], bins=12)).status == "right"
+    assert refused(verdict(sns.histplot(HOUSES["age"], bins=12, ax=labelled())), "bars")
+
+
+def test_names_and_choices():
+    names = judge_of("names", ["age:fuel", "rooms"])
+    assert names(pd.Index(["Rooms", "fuel:age"])).status == "right"
+    assert refused(names("rooms"), "missing")
+    assert refused(names(["rooms", "age:fuel", "age"]), "`age`")
+    choice = judge_of("choice", "b", wrong={})
+    assert choice(" (B) ").status == "right"
+    assert choice("...").status == "blank"
+    assert refused(choice(["a", "b"]), "one letter")
+
+
+@pytest.mark.parametrize("loader", ["saratoga", "ames", "rossmann", "tractors", "bikeshare"])
+def test_probe_rows_survive_the_key(loader):
+    rows = getattr(ho.datasets, loader)().iloc[::97]
+    rows = rows.assign(band=pd.cut(np.arange(len(rows)), 3), gap=np.nan)
+    stored = json.loads(json.dumps(arguments.encode(rows)))
+    pd.testing.assert_frame_equal(arguments.decode(stored), rows)
+
+
+FIELDS = ["problem", "details", "number", "size", "columns", "labels", "panels", "results", "sizes"]
+forged = st.recursive(
+    st.none() | st.floats() | st.integers() | st.sampled_from(["blank", "rows", "x"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(FIELDS), inner),
+    max_leaves=8,
+)
+
+
+@given(st.dictionaries(st.sampled_from(FIELDS), forged), st.sampled_from(["table", "number"]))
+def test_forged_data_never_breaks_the_judge(answer, kind):
+    reference = capture(MEANS if kind == "table" else 1234.5678, kind, {}, {})
+    assert judge(Exercise("x", kind, 1, reference=reference), answer).score == 0

@@ -1,0 +1,138 @@
+"""Building is repeatable, and each thing that `validate` proves can fail."""
+
+import json
+
+import nbformat
+import pytest
+from nbgrader.nbgraderformat import MetadataValidator
+
+from heldout_grader.authoring.build import build
+from heldout_grader.authoring.derive import personal_key
+from heldout_grader.authoring.master import read_master
+from heldout_grader.authoring.validate import validate, validate_seed
+from heldout_grader.errors import UserError
+
+SMALL = """# %% [markdown]
+# # Small
+
+# %% tags=["author"]
+from heldout_grader.authoring import exercise
+
+# %%
+SEED = 1
+
+# %%
+prices = [3.5, 4.5 + SEED]
+
+# %% [markdown]
+# ### Exercise: Total
+
+# %%
+total = sum(prices)
+
+# %%
+exercise.number("total", mistakes={"Largest.": lambda: max(prices)}, also=[lambda: 0 + total])
+
+# %% [markdown]
+# ### Exercise: Half
+
+# %%
+half = total / 2
+
+# %%
+exercise.number("half", needs=["total"])
+
+# %%
+len(prices)
+
+# %% tags=["author"]
+assert prices[1] < 10
+"""
+
+
+def write(folder, text):
+    (folder / "small.py").write_text(text, encoding="utf-8")
+    return read_master(folder / "small.py")
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_sample_is_sound_and_builds_the_same_twice(
+    sample_master, sample_key, sample_folder, workers
+):
+    folder = sample_folder / "lessons"
+    before = contents(folder)
+    build(sample_master, folder, workers)
+    assert contents(folder) == before
+    assert validate(sample_master, folder, workers) == []
+
+
+def test_the_student_copy(sample_key, sample_folder):
+    notebook = nbformat.read(sample_folder / "lessons" / "sample.ipynb", 4)
+    nbformat.validate(notebook)
+    MetadataValidator().validate_nb(notebook)
+    cells = {cell.id: cell for cell in notebook.cells}
+    assert cells["fit"].metadata.nbgrader.locked and cells["fit"].metadata.nbgrader.points == 2
+    assert cells["loss-answer"].source.endswith('"""The mean absolute error."""\n    return ...')
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    for secret in ("livingArea + heating", "tuned", "five minutes", "assert"):
+        assert secret not in json.dumps(notebook)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("max(prices)", "sum(prices)", "does not get its own message"),
+        ("max(prices)}", 'max(prices), "Last.": lambda: prices[-1]}', "'Last.' does not get"),
+        ("0 + total", "1 + total", "`also` number 1 is refused"),
+        (', needs=["total"]', "", "with only its `needs` solved"),
+        ("len(prices)", "total + 1", "In the untouched copy"),
+        ("prices = [", "half = 4.5\nprices = [", "counts as an attempt"),
+        ('needs=["total"]', 'needs=["total"], starter="half = total / 2"', "holds its solution"),
+        ("len(prices)", "import warnings\nwarnings.warn('old')", "prints a warning"),
+        ("# %%\nlen(", '# %% tags=["warns"]\nlen(', "prints no warning"),
+        ("< 10", "< 1", "small.py:34: a claim is false"),
+        ("total / 2", "__import__('random').random()", "the solution is refused"),
+    ],
+)
+def test_validate_finds_the_fault(tmp_path, workers, old, new, fault):
+    master = write(tmp_path, SMALL.replace(old, new))
+    build(master, tmp_path / "lessons", workers)
+    assert fault in "\n".join(validate(master, tmp_path / "lessons", workers))
+
+
+def test_a_stale_build_is_a_fault_and_prose_keeps_the_key(tmp_path, workers):
+    key = build(write(tmp_path, SMALL), tmp_path / "lessons", workers)
+    assert validate(write(tmp_path, SMALL), tmp_path / "lessons", workers) == []
+    reworded = write(tmp_path, SMALL.replace("# Small", "# Little"))
+    assert "out of date" in validate(reworded, tmp_path / "lessons", workers)[0]
+    assert reworded.key_id() == key.id != write(tmp_path, SMALL.replace("3.5", "2")).key_id()
+
+
+def test_personal_seeds(tmp_path, workers):
+    master = write(tmp_path, SMALL)
+    key = personal_key(master, build(master, tmp_path, workers), 3, workers)
+    assert key.exercises[0].reference["number"] == 11
+    assert validate_seed(master, 3, workers) == []
+    assert "claim is false" in validate_seed(master, 30, workers)[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("# ### Exercise: Half", "# Half", "needs a heading"),
+        ('exercise.number("half", needs=["total"])', "pass", "not followed by a solution"),
+        ('"half", needs', '"total", needs', "two exercises called"),
+        ('needs=["total"]', 'needs=["later"]', "not an earlier exercise"),
+        ('needs=["total"]', "hint=[]", "no argument `hint`"),
+        ("half = total / 2", "other = 1", "does not assign `half`"),
+        ("max(prices)", "1 / 0", "the mistake 'Largest.' raised"),
+        ('["author"]\nassert', '["autor"]\nassert', "unknown tag"),
+        ("# # Small", "# Small", "must open with"),
+    ],
+)
+def test_a_malformed_master_names_its_cause(tmp_path, workers, old, new, cause):
+    with pytest.raises(UserError, match=cause):
+        build(write(tmp_path, SMALL.replace(old, new)), tmp_path, workers)
