@@ -28,10 +28,10 @@ class PenaltySearch:
         self.grid = largest * np.geomspace(1, 1e-2 if rows < columns else 1e-4, GRID_SIZE)
         self.path: list[Floats] = []  # standardised coefficients on all the rows
         self.training_mse: list[float] = []
-        self._solver = Solver(self.whole, np.zeros(columns))
+        self._solver = Solver(self.whole, np.zeros_like(self.sample.x_mean))
         self._fold_sizes = np.bincount(folds)
         self._fold_mse = np.empty((len(self._fold_sizes), 0))
-        self._fold_starts = np.zeros((len(self._fold_sizes), columns))
+        self._fold_starts = np.zeros((len(self._fold_sizes), len(self.sample.x_mean)))
 
     def find_minimum(self) -> None:
         """Go on until the error is clearly rising and the data hold no more signal.
@@ -73,8 +73,9 @@ class PenaltySearch:
             solver = Solver(self.whole, values)
             for next_penalty in [*above[known:], penalty]:
                 values = solver.solve(next_penalty)
-        slopes = values * self.whole.scale
-        return np.append(self.sample.y_mean - self.sample.x_mean @ slopes, slopes)
+        slopes = np.zeros(len(self.sample.varies))
+        slopes[self.sample.varies] = unscaled = values * self.whole.scale
+        return np.append(self.sample.y_mean - self.sample.x_mean @ unscaled, slopes)
 
     def _advance(self) -> None:
         values = self._solver.solve(self.grid[len(self.path)])

@@ -27,20 +27,21 @@ class Sample:
     """The centred data, and the sums of products from which each fold is subtracted."""
 
     def __init__(self, x: Floats, y: Floats) -> None:
-        self.x_mean, self.y_mean = x.mean(axis=0), y.mean()
-        self.x, self.y = np.subtract(x, self.x_mean, order="C"), y - self.y_mean
+        self.varies = (x != x[0]).any(axis=0)  # the other columns can never enter
+        self.x = np.array(x if self.varies.all() else x[:, self.varies], order="C")
+        self.x_mean, self.y_mean = self.x.mean(axis=0), y.mean()
+        self.x -= self.x_mean
+        self.y = y - self.y_mean
         self.squares = np.einsum("ij,ij->j", self.x, self.x)
-        self.squares[(x == x[0]).all(axis=0)] = 0
         self.sums, self.xy = self.x.sum(axis=0), self.y @ self.x
-        # With more columns than rows, this matrix would be larger than the data.
-        self.gram = self.x.T @ self.x if len(y) >= x.shape[1] else None
+        # For a very wide design this matrix would be far larger than the data.
+        self.gram = self.x.T @ self.x if len(self.xy) <= max(len(y), 4000) else None
 
 
 class Problem:
     """The rows outside `held_out`, standardised by their own means and standard deviations."""
 
     def __init__(self, sample: Sample, held_out: Mask) -> None:
-        self.sample = sample
         self.x_out, self.y_out = x_out, y_out = sample.x[held_out], sample.y[held_out]
         self.rows = rows = len(sample.y) - len(y_out)
         self.y_mean = (sample.y.sum() - y_out.sum()) / rows
@@ -53,23 +54,25 @@ class Problem:
         suspects = sample.x[:, doubtful][~held_out]
         constant = doubtful.copy()
         constant[doubtful] = (suspects == suspects[0]).all(axis=0)
-        self.subtract = sample.gram is not None and np.array_equal(doubtful, constant)
-        if sample.gram is None or not self.subtract:
+        self._gram = sample.gram if np.array_equal(doubtful, constant) else None
+        self._to_subtract = x_out
+        if self._gram is None:
             self._x = sample.x[~held_out] - self.mean
             squares, xy = np.einsum("ij,ij->j", self._x, self._x), sample.y[~held_out] @ self._x
-        elif len(y_out):
-            self._gram = x_out.T @ x_out
-            np.subtract(sample.gram, self._gram, out=self._gram)
-        else:
-            self._gram = sample.gram
+        elif len(x_out) > 100:  # a smaller fold is quicker to subtract as columns are asked for
+            products = x_out.T @ x_out
+            self._gram = np.subtract(self._gram, products, out=products)
+            self._to_subtract = x_out[:0]
         # One over the standard deviation; 0 keeps a constant column out of the model.
         self.scale = np.sqrt(rows / np.where(constant, np.inf, squares))
         self.covariances = xy * self.scale / rows
 
     def correlations(self, columns: Columns) -> Floats:
         """One row for each of these columns: its correlation with every column."""
-        if self.subtract:
+        if self._gram is not None:
             products = self._gram.take(columns, axis=0)
+            if len(self._to_subtract):
+                products -= self._to_subtract[:, columns].T @ self._to_subtract
             products -= (self.rows * self.mean[columns, None]) * self.mean
         else:
             products = self._x[:, columns].T @ self._x

@@ -34,6 +34,19 @@ def compress(x: Floats, y: Floats) -> Floats:
     return small
 
 
+def compress_quickly(x: Floats, y: Floats) -> Floats:
+    """As `compress`, but straight from the sums of products where that keeps ten digits."""
+    xy = (y @ x)[:, None]
+    products = np.block([[x.T @ x, xy], [xy.T, y @ y]])
+    length = np.sqrt(products.diagonal())
+    if length.all():
+        products = products / length / length[:, None]
+        factor, failed = lapack.dpotrf(products)
+        if not failed and lapack.dpocon(factor, np.linalg.norm(products, 1))[0] > 1e-5:
+            return np.asarray(factor * length)
+    return compress(x, y)
+
+
 def triangulate(matrix: Floats, count: int) -> tuple[Floats, Mask]:
     """Rotate the rows until the first `count` columns, less the aliased ones, are a triangle.
 

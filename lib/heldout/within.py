@@ -15,7 +15,7 @@ from heldout.design import (
     parse_formula,
     warn,
 )
-from heldout.least_squares import compress, invert, lengths, triangulate
+from heldout.least_squares import compress_quickly, invert, lengths, triangulate
 from heldout.materializer import check_levels
 
 
@@ -87,7 +87,7 @@ def fixed_effects(formula: str, data: pd.DataFrame, group: str) -> FixedEffectsR
         means[:, at] = np.bincount(codes, weights=column) / sizes
         column -= means[:, at][codes]
 
-    rotated, kept = triangulate(compress(x, y) / np.append(length, 1), len(names))
+    rotated, kept = triangulate(compress_quickly(x, y) / np.append(length, 1), len(names))
     rank = int(kept.sum())
     df_resid = len(y) - len(levels) - rank
     if df_resid < 1:

@@ -51,16 +51,16 @@ def test_every_penalty_meets_the_optimality_conditions(seed, kind):
         assert not row[1:][~varies].any()
 
 
-@pytest.mark.parametrize("outlier", [0, 1e9])
-def test_cross_validation_equals_refitting_on_each_kfold_split(houses, outlier):
+@pytest.mark.parametrize(("folds", "outlier"), [(2, 0), (4, 0), (4, 1e9)])
+def test_cross_validation_equals_refitting_on_each_kfold_split(houses, folds, outlier):
     houses = houses.assign(age=houses["age"] + outlier * (houses.index == 0))
-    path = ho.lasso_cv(HOUSES, houses, folds=4, seed=7).path.iloc[::15]
+    path = ho.lasso_cv(HOUSES, houses, folds=folds, seed=7).path.iloc[::15]
     errors = []
-    for train, test in ho.kfold(houses, 4, seed=7):
+    for train, test in ho.kfold(houses, folds, seed=7):
         fit = ho.lasso_cv(HOUSES, train, folds=2)
         errors.append([ho.mse(test["price"], fit.predict(test, p)) for p in path["penalty"]])
     assert_allclose(path["cv_mse"], np.mean(errors, axis=0), rtol=1e-6)
-    assert_allclose(path["cv_se"], np.std(errors, axis=0, ddof=1) / 2, rtol=1e-6)
+    assert_allclose(path["cv_se"], np.std(errors, axis=0, ddof=1) / np.sqrt(folds), rtol=1e-6)
 
 
 @pytest.mark.parametrize("late_signal", [0, 1])

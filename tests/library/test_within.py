@@ -76,3 +76,9 @@ def test_bad_groups_are_explained(countries):
         ho.fixed_effects("lifeExp ~ year", countries, "Country")
     with pytest.raises(ValueError, match="too few for 142 levels"):
         ho.fixed_effects("lifeExp ~ pop", countries[countries["year"] == 2007], "country")
+
+
+def test_nearly_collinear_inputs_keep_their_digits(countries):
+    raw = ho.fixed_effects("lifeExp ~ year + I(year**2) + I(year**3)", countries, "country")
+    orthogonal = ho.fixed_effects("lifeExp ~ poly(year, 3)", countries, "country")
+    assert_allclose(raw.predict(countries), orthogonal.predict(countries), rtol=1e-8)
