@@ -161,9 +161,12 @@ def tidy_id(student_id: object) -> str:
     return unicodedata.normalize("NFKC", str(student_id)).strip().casefold()
 
 
+def seed_of(student_id: object) -> int:
+    return int.from_bytes(hashlib.sha256(tidy_id(student_id).encode()).digest()[:4]) // 2
+
+
 def personal_seed(student_id: object) -> int:
     """The seed of a student's own sample. Case and surrounding spaces make no difference."""
-    text = tidy_id(student_id)
-    if not text and not _in_batch():
+    if not tidy_id(student_id) and not _in_batch():
         show_notice("blank", "Type your student id between the quotes, then run this cell again.")
-    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4]) // 2
+    return seed_of(student_id)
