@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from heldout_grader.commands import author, student
+from heldout_grader.commands import author, instructor, student
 from heldout_grader.errors import UserError
 
 app = typer.Typer(
@@ -15,6 +15,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (student.lab, student.check, author.build, author.validate, author.book):
+    app.command()(command)
+for command in instructor.COMMANDS:
     app.command()(command)
 
 

@@ -82,6 +82,14 @@ def collect(source: Path, lesson: str) -> Intake:
     return Intake(layout, submissions, tuple(strays))
 
 
+def collect_one(folder: Path, lesson: str) -> Submission:
+    """The submission of a student to whom every file in the folder belongs."""
+    claim = Claim("student", "", {})
+    if not (entries := list_download(folder)):
+        raise UserError("No file was handed in.")
+    return _submission(claim.key, [(entry, claim) for entry in entries], lesson)
+
+
 def _refuse_zipped_class(source: Path, entries: list[Entry], lesson: str) -> None:
     """A folder that holds just the download would otherwise pass for a class of one."""
     if len(entries) == 1 and entries[0].is_zip and not entries[0].fault:

@@ -1,0 +1,104 @@
+"""A student's work, laid out in the lesson's order: as HTML, and as a notebook for formgrader."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from heldout_grader.answers.key import Key, LessonCell
+from heldout_grader.authoring.notebooks import (
+    MARKDOWN_ROLES,
+    Notebook,
+    cell_metadata,
+    make_cell,
+    make_notebook,
+)
+from heldout_grader.classroom import markup
+from heldout_grader.classroom.records import Record
+from heldout_grader.running.marking import Marked
+from heldout_grader.running.steps import Output
+
+ELSEWHERE = ""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A cell of the student's own. It `replaces` the lesson's cell, or else comes after it."""
+
+    source: str
+    code: bool
+    outputs: list[Output] = field(default_factory=list)
+    replaces: bool = False
+
+
+Work = Mapping[str, list[Piece]]
+
+
+def arrange(marked: Marked, key: Key) -> Work:
+    """The student's own cells, by the id of the lesson's cell that they are, or follow."""
+    work = defaultdict(list)
+    place = key.cells[0].id
+    for cell, outputs in zip(marked.cells, marked.outputs, strict=True):
+        place = cell.lesson.id if cell.lesson else place
+        if cell.is_students_code and cell.source.strip():
+            shown = [markup.clean_output(output) for output in outputs]
+            work[place].append(Piece(cell.source, True, shown, replaces=cell.lesson is not None))
+        elif cell.role in {"text", "prose", "prompt"}:
+            # Students sometimes answer inside the question.
+            added = cell.source.replace(cell.lesson.source, "") if cell.lesson else cell.source
+            if added.strip():
+                work[place].append(Piece(added, False))
+    for name, text in marked.written.items():
+        if text:
+            work[name].insert(0, Piece(text, False, replaces=True))
+    return dict(work)
+
+
+def pieces_of(work: Work, key: Key, exercise: str) -> list[Piece]:
+    return [p for cell in key.cells if cell.exercise == exercise for p in work.get(cell.id, [])]
+
+
+def _piece_html(piece: Piece) -> str:
+    if not piece.code:
+        return f'<div class="text">{markup.student_html(piece.source)}</div>'
+    return "".join([markup.code_html(piece.source), *map(markup.output_html, piece.outputs)])
+
+
+def work_html(work: Work, key: Key) -> dict[str, str]:
+    """By exercise, with the cells that belong to none under `ELSEWHERE`."""
+    names = [*(exercise.name for exercise in key.exercises), ELSEWHERE]
+    return {name: "".join(map(_piece_html, pieces_of(work, key, name))) for name in names}
+
+
+def _piece_cell(cell_id: str, piece: Piece, metadata: dict[str, Any]) -> dict[str, Any]:
+    source = piece.source if piece.code else markup.student_markdown(piece.source)
+    cell = make_cell(cell_id, source, piece.code, metadata)
+    if piece.code:
+        cell["outputs"] = [output.for_notebook() for output in piece.outputs]
+    return cell
+
+
+def _lesson_cell(cell: LessonCell, key: Key, record: Record) -> dict[str, Any]:
+    made = make_cell(
+        cell.id, cell.source, cell.role not in MARKDOWN_ROLES, cell_metadata(cell, key)
+    )
+    if cell.role == "check" and (outcome := record.outcomes.get(cell.exercise)):
+        stream = "stdout" if outcome.status == "right" else "stderr"
+        made["outputs"] = [Output(stream, outcome.message).for_notebook()]
+    return made
+
+
+def autograded_notebook(work: Work, key: Key, record: Record) -> Notebook:
+    """Every graded cell appears exactly once, with the lesson's metadata and not the student's."""
+    cells = []
+    if notes := [*record.concerns, *record.repairs, *record.notes]:
+        cells.append(_piece_cell("heldout-notes", Piece("\n\n".join(notes), False), {}))
+    for lesson in key.cells:
+        pieces = list(work.get(lesson.id, []))
+        if pieces and pieces[0].replaces:
+            cells.append(_piece_cell(lesson.id, pieces.pop(0), cell_metadata(lesson, key)))
+        else:
+            cells.append(_lesson_cell(lesson, key, record))
+        for piece in pieces:
+            cells.append(_piece_cell(f"student-{len(cells)}", piece, {}))
+    return make_notebook(cells)
