@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from heldout.design import Design, Mask, build_design, describe_rows
+from heldout.design import Design, Mask, build_design, describe_rows, warn
 from heldout.lasso_search import PenaltySearch
 from heldout.splits import fold_labels
 
@@ -28,6 +28,7 @@ class LassoResult:
         mse, se = search.errors()
         # Errors that differ only by rounding are tied, and the larger penalty wins.
         best = np.argmax(mse <= mse.min() * (1 + 1e-10))
+        self._least_mse = mse.min()
         self.lambda_min = float(search.grid[best])
         self.lambda_1se = float(search.grid[np.argmax(mse <= mse[best] + se[best])])
 
@@ -36,6 +37,11 @@ class LassoResult:
         """One row per penalty, largest first: its error, and how many slopes are not zero."""
         self._search.finish()
         mse, se = self._search.errors()
+        if mse.min() < self._least_mse * (1 - 1e-10):
+            warn(
+                f"The error falls again at penalty {self._search.grid[mse.argmin()]:.4g}, "
+                "beyond where the search for lambda_min stopped. Consider using that penalty."
+            )
         return pd.DataFrame(
             {
                 "penalty": self._search.grid[: len(mse)],

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import heldout as ho
+from heldout.lasso_search import PenaltySearch
 
 HOUSES = "price ~ livingArea + bathrooms + age + rooms + fuel"
 
@@ -63,13 +64,17 @@ def test_cross_validation_equals_refitting_on_each_kfold_split(houses, folds, ou
     assert_allclose(path["cv_se"], np.std(errors, axis=0, ddof=1) / np.sqrt(folds), rtol=1e-6)
 
 
-@pytest.mark.parametrize("late_signal", [0, 1])
-def test_stopping_early_chooses_what_the_whole_path_would(late_signal):
+def with_late_signal(late_signal):
     random = np.random.default_rng(3)
     x, hidden = random.normal(size=(600, 150)), random.normal(size=600)
     x[:, 1] = x[:, 0] + hidden / 100  # only their difference is useful, so they enter very late
     y = x[:, 2:12].sum(axis=1) + late_signal * hidden + random.normal(size=600)
-    lasso = ho.lasso_cv("y ~ .", frame(x, y), folds=4)
+    return frame(x, y)
+
+
+@pytest.mark.parametrize("late_signal", [0, 1])
+def test_stopping_early_chooses_what_the_whole_path_would(late_signal):
+    lasso = ho.lasso_cv("y ~ .", with_late_signal(late_signal), folds=4)
     visited = len(lasso._search.path)
     best = lasso.path["cv_mse"].idxmin()
     assert lasso.lambda_min == lasso.path["penalty"][best]
@@ -77,6 +82,13 @@ def test_stopping_early_chooses_what_the_whole_path_would(late_signal):
         assert (lasso.path["cv_mse"].diff()[:best] > 0).sum() > 5
     else:
         assert visited < len(lasso.path)
+
+
+def test_a_search_that_stopped_too_early_says_so(monkeypatch):
+    monkeypatch.setattr(PenaltySearch, "_noise_variance", lambda self: 3.0)
+    lasso = ho.lasso_cv("y ~ .", with_late_signal(1), folds=4)
+    with pytest.warns(UserWarning, match="falls again"):
+        assert lasso.path["penalty"][lasso.path["cv_mse"].idxmin()] < lasso.lambda_min
 
 
 def test_rounding_does_not_change_the_answer():
