@@ -122,12 +122,18 @@ def released_lessons(root: Path) -> list[str]:
     return sorted(path.parent.name for path in (root / OURS).glob("*/release.json"))
 
 
+def make_private_folder(root: Path) -> None:
+    """nbgrader opens its exchange to everyone, so the folder around it is closed."""
+    (root / OURS).mkdir(mode=0o700, parents=True, exist_ok=True)
+    (root / OURS / "exchange").mkdir(exist_ok=True)
+
+
 @contextmanager
 def sole_use(root: Path) -> Iterator[None]:
     """Hold the course folder. The system lets go of it when the process ends, however it ends."""
     from filelock import FileLock, Timeout
 
-    (root / OURS).mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_private_folder(root)
     try:
         held = FileLock(root / OURS / "lock").acquire(timeout=0)
     except Timeout:

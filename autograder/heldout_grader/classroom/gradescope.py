@@ -46,6 +46,8 @@ exec "$root/venv/bin/python" -P -m heldout_grader.classroom.gradescope_run "$roo
 """
 # Grading one notebook needs neither a notebook server nor a gradebook.
 NOT_NEEDED = {"jupyterlab", "nbgrader"}
+# An installed package holds every lesson's solutions, and the data, which is added separately.
+LEFT_OUT = {"course", "data", "__pycache__"}
 
 
 def requirements() -> str:
@@ -58,8 +60,8 @@ def requirements() -> str:
 def _files(assignment: Assignment) -> Iterator[tuple[Path, str]]:
     for package in (heldout, heldout_grader):
         home = Path(package.__path__[0])
-        for path in sorted(home.rglob("*.py")):
-            if not path.is_relative_to(home / "course"):
+        for path in sorted(home.rglob("*")):
+            if path.is_file() and LEFT_OUT.isdisjoint(path.relative_to(home).parts):
                 yield path, f"packages/{path.relative_to(home.parent).as_posix()}"
     for path in sorted([*DATA_FOLDER.glob("*.csv"), *DATA_FOLDER.glob("*.md")]):
         yield path, f"packages/heldout/data/{path.name}"

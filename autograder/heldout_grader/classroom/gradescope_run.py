@@ -27,6 +27,7 @@ def _not_graded(causes: list[str]) -> dict[str, Any]:
 def results(record: "Record", assignment: Assignment) -> dict[str, Any]:
     if not record.outcomes:
         return _not_graded(record.concerns)
+    shown = "visible" if assignment.practice else "after_published"
     tests = [
         {
             "name": exercise.title,
@@ -34,18 +35,18 @@ def results(record: "Record", assignment: Assignment) -> dict[str, Any]:
             "max_score": exercise.points,
             "status": "passed" if outcome.status == "right" else "failed",
             "output": outcome.message,
-            "visibility": "visible" if assignment.practice else "after_published",
+            "visibility": shown,
         }
         for exercise in assignment.key.checked
         for outcome in [record.outcomes[exercise.name]]
     ]
     # These can tell whether an answer is right, so they wait for the marks.
     if remarks := [*record.concerns, *record.repairs, *record.notes]:
-        shown = "visible" if assignment.practice else "after_published"
         about = {"name": "About your file", "output": "\n".join(remarks), "visibility": shown}
         tests.append({**about, "score": 0, "max_score": 0})
     text = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
-    return {"output": f"{record.file} was read and run.", "tests": tests, **text}
+    no_id = " Its STUDENT_ID is empty." if assignment.personal and not record.typed_id else ""
+    return {"output": f"{record.file} was read and run.{no_id}", "tests": tests, **text}
 
 
 def run(root: Path, lesson: str, sandbox: bool) -> dict[str, Any]:

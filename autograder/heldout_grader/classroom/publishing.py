@@ -39,10 +39,10 @@ def _write_grades(assignment: Assignment, standings: Sequence[Standing]) -> None
 
 def publish(assignment: Assignment) -> tuple[list[Standing], list[str]]:
     """Takes up the latest manual marks and late policy. Runs no notebook."""
-    standings, roster_notes = standings_of(assignment)
+    standings, unmatched = standings_of(assignment)
     penalties = [(each, each.penalty or None) for each in standings if each.record]
     Gradebook(assignment.gradebook, assignment.name).settle(penalties)
     write_feedback(assignment, standings)
-    write_report(assignment, standings, roster_notes)
+    write_report(assignment, standings, unmatched)
     _write_grades(assignment, standings)
-    return standings, roster_notes
+    return standings, unmatched

@@ -16,7 +16,7 @@ from heldout_grader.authoring.notebooks import Notebook, notebook_text, student_
 from heldout_grader.authoring.recording import Declaration, Recording
 from heldout_grader.classroom import gradebook
 from heldout_grader.classroom.files import write_text
-from heldout_grader.classroom.folder import Assignment, released_lessons
+from heldout_grader.classroom.folder import Assignment, make_private_folder, released_lessons
 from heldout_grader.classroom.gradebook import Gradebook
 from heldout_grader.errors import UserError
 from heldout_grader.running.workers import Workers
@@ -172,7 +172,7 @@ def release(
     assignment = Assignment(root, _key(master, workers), practice, personal, str(path))
     course_id = re.sub(r"\W+", "-", root.resolve().name, flags=re.ASCII).strip("-") or "course"
     notes = list(_configure(root, course_id))
-    assignment.home.mkdir(parents=True, exist_ok=True)
+    make_private_folder(root)
     if before:
         notes += [*_differences(before, assignment), *_keep_removed_marks(before, assignment)]
 

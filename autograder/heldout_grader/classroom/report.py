@@ -30,7 +30,7 @@ def distribution(scores: Sequence[float], maximum: float) -> list[tuple[str, int
 
 
 def write_report(
-    assignment: Assignment, standings: Sequence[Standing], roster_notes: Sequence[str]
+    assignment: Assignment, standings: Sequence[Standing], unmatched: Sequence[str]
 ) -> None:
     key = assignment.key
     scores = [each.score for each in standings if each.score is not None]
@@ -52,7 +52,7 @@ def write_report(
         mistakes=patterns.named_mistakes(key, marked),
         shared=patterns.shared_errors(key, marked),
         facts=patterns.personal_facts(key, standings) if assignment.personal else None,
-        roster_notes=roster_notes,
+        unmatched=unmatched,
         link=link,
     )
     write_text(assignment.report, page)

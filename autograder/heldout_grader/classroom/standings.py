@@ -1,16 +1,19 @@
 """Where each student stands: automatic marks, manual marks and lateness, put together."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from heldout_grader.answers.key import Exercise
 from heldout_grader.classroom.folder import Assignment
 from heldout_grader.classroom.gradebook import Entry, Gradebook
 from heldout_grader.classroom.late import Policy, lateness, load_policy
 from heldout_grader.classroom.records import Record, load_records
-from heldout_grader.classroom.roster import read_roster, take_attendance
-from heldout_grader.classroom.students import Student
+from heldout_grader.classroom.roster import Attendance, read_roster, take_attendance
+from heldout_grader.classroom.students import Student, find_student
+from heldout_grader.errors import UserError
 
+NOTHING = "Nothing was handed in."
 OUTDATED = "The lesson has changed since this was marked. Grade this student's file again."
 
 
@@ -36,6 +39,10 @@ class Standing(Student):
 def _points(auto: float | None, entry: Entry) -> float | None:
     given = auto if entry.manual is None else entry.manual
     return None if given is None else round(given + (entry.extra or 0), 4)
+
+
+def _add(marks: list[float | None]) -> float:
+    return round(math.fsum(filter(None, marks)), 4)
 
 
 def _doubts(exercise: Exercise, entry: Entry) -> Iterator[str]:
@@ -67,8 +74,8 @@ def _standing(
     unmarked = []
     if None not in checked and (autos or any(mark is not None for mark in points.values())):
         unmarked = [exercise.name for exercise in key.written if points[exercise.name] is None]
-        score = round(sum(mark or 0 for mark in checked), 4)
-        written = round(sum(points[exercise.name] or 0 for exercise in key.written), 4)
+        score = _add(checked)
+        written = _add([points[exercise.name] for exercise in key.written])
         penalty = late.penalty(score + written)
         total = round(score + written - penalty, 4)
     return Standing(
@@ -89,22 +96,39 @@ def _standing(
     )
 
 
+def _with_known_ids(policy: Policy, students: list[Student]) -> tuple[Policy, list[str]]:
+    """An extension may have been granted, by roster id or name, before the work came in."""
+    extensions, notes = {}, []
+    for typed, due in policy.extensions.items():
+        try:
+            extensions[find_student(typed, students).id] = due
+        except UserError as cause:
+            notes.append(f"An extension was not applied. {cause}")
+    return replace(policy, extensions=extensions), notes
+
+
+def _as_listed(record: Record, listed: Student) -> Student:
+    name = record.name if listed.name in ("", listed.id) else listed.name
+    return Student(record.id, name, {**listed.identifiers, **record.identifiers})
+
+
 def standings_of(assignment: Assignment) -> tuple[list[Standing], list[str]]:
-    """Everyone who handed in or is on the roster, and what the roster left in doubt."""
+    """Everyone who handed in or is on the roster, and notes on whoever could not be matched."""
     records = list(load_records(assignment).values())
+    attendance = Attendance({}, [], [])
+    if assignment.roster.exists():
+        attendance = take_attendance(read_roster(assignment.roster), records)
+    students = [_as_listed(record, attendance.listed.get(record.id, record)) for record in records]
+    policy, notes = load_policy(assignment.late_policy), list[str]()
+    if policy:
+        policy, notes = _with_known_ids(policy, [*students, *attendance.missing])
     entries = Gradebook(assignment.gradebook, assignment.name).entries()
-    policy = load_policy(assignment.late_policy)
-    has_roster = assignment.roster.exists()
-    attendance = take_attendance(read_roster(assignment.roster), records) if has_roster else None
-    standings = []
-    for record in records:
-        listed = attendance.listed.get(record.id, record) if attendance else record
-        name = record.name if listed.name in ("", listed.id) else listed.name
-        student = Student(record.id, name, {**listed.identifiers, **record.identifiers})
-        standings.append(_standing(student, record, entries.get(record.id, {}), assignment, policy))
-    for absent in attendance.missing if attendance else []:
-        notes = ["Nothing was handed in."]
-        standings.append(
-            Standing(absent.id, absent.name, absent.identifiers, "missing", notes=notes)
-        )
-    return sorted(standings, key=lambda each: each.id), attendance.notes if attendance else []
+    standings = [
+        _standing(student, record, entries.get(record.id, {}), assignment, policy)
+        for student, record in zip(students, records, strict=True)
+    ]
+    standings += [
+        Standing(absent.id, absent.name, absent.identifiers, "missing", notes=[NOTHING])
+        for absent in attendance.missing
+    ]
+    return sorted(standings, key=lambda each: each.id), [*attendance.notes, *notes]

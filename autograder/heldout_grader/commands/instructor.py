@@ -49,8 +49,8 @@ def _list(heading: str, lines: Iterable[str]) -> None:
 def _publish(assignment: "Assignment") -> "list[Standing]":
     from heldout_grader.classroom.publishing import publish
 
-    standings, roster_notes = publish(assignment)
-    _list("Roster", roster_notes)
+    standings, unmatched = publish(assignment)
+    _list("Matching", unmatched)
     _list("Missing", (each.label for each in standings if each.status == "missing"))
     _list(
         "Need attention",

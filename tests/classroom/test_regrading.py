@@ -1,0 +1,156 @@
+"""Grading again: after an interruption, a resubmission or a change to the lesson."""
+
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+
+import pytest
+
+from classroom.course_kit import SANDBOX, TINY, Course, command, write
+from heldout_grader.classroom import assessment, sealing
+from heldout_grader.errors import UserError
+from heldout_grader.running import workers
+
+
+def test_only_changed_work_is_graded_again_and_manual_marks_stay(tiny):
+    tiny.hand_in("ada")
+    tiny.hand_in("bo")
+    tiny.grade()
+    tiny.mark_by_hand("ada", "why", 1.5, "Well *argued*.")
+    assert "Graded 0; 2 unchanged" in tiny.grade()
+
+    tiny.hand_in("ada", double="double = size * 3")
+    printed = tiny.grade()
+    assert "Graded 1; 1 unchanged" in printed
+    assert "ada: 3 before, 1 now (double)." in printed
+    row = tiny.rows()["ada"]
+    assert (row["status"], row["score"], row["why"], row["total"]) == (
+        "graded",
+        "1.0",
+        "1.5",
+        "2.5",
+    )
+    assert "That is triple." in tiny.feedback("ada")
+    assert "Well argued." in tiny.feedback("ada")
+    with tiny.gradebook() as book:
+        assert book.find_submission("tiny", "ada").score == 2.5
+    assert "Graded 2; 0 unchanged" in tiny.grade("--again")
+
+
+def test_a_marked_answer_that_is_rewritten_is_flagged(tiny):
+    tiny.hand_in("ada")
+    tiny.grade()
+    tiny.mark_by_hand("ada", "why", 2)
+    tiny.hand_in("ada", why="Something else.")
+    assert "why has changed since it was marked" in tiny.grade()
+    assert tiny.rows()["ada"]["total"] == "5.0"
+    tiny.mark_by_hand("ada", "why", 7)
+    assert "why was given 7 by hand, out of 2" in tiny.run("export")
+
+
+def test_an_unreadable_resubmission_has_no_score_until_marked_by_hand(tiny):
+    tiny.hand_in("ada")
+    tiny.grade()
+    write(tiny.inbox / "ada.ipynb", "%PDF")
+    assert "ada: 3 before, no score now." in tiny.grade()
+    tiny.mark_by_hand("ada", "double", 2)
+    tiny.run("export")
+    assert tiny.rows()["ada"]["total"] == ""
+    tiny.mark_by_hand("ada", "total", 0.5)
+    tiny.run("export")
+    assert (tiny.rows()["ada"]["score"], tiny.rows()["ada"]["total (exercise)"]) == ("2.5", "0.5")
+
+
+def test_a_corrected_lesson_is_regraded_and_keeps_manual_marks(tiny, tmp_path):
+    tiny.hand_in("ada", double="double = size * 4\nextra = 5")
+    tiny.hand_in("gone")
+    tiny.grade()
+    tiny.mark_by_hand("ada", "why", 2)
+    (tiny.inbox / "gone.ipynb").unlink()
+    corrected = (
+        TINY.replace("size * 2.0", "size * 4.0")
+        .replace("total = size / 7", "extra = 5")
+        .replace('number("total")', 'number("extra")')
+    )
+    printed = tiny.run("grade", tiny.inbox, lesson=write(tmp_path / "tiny.py", corrected))
+    for change in ("Corrected: double", "Added: extra", "Removed: total", "ada: 1 before, 3 now"):
+        assert change in printed
+    rows = tiny.rows()
+    assert (rows["ada"]["total"], rows["gone"]["total"]) == ("5.0", "")
+    assert "lesson has changed" in rows["gone"]["notes"]
+    assert len(list((tiny.root / "keys").iterdir())) == 2
+    with tiny.gradebook() as book:
+        submission = book.find_submission("tiny", "ada")
+        assert (submission.score, submission.max_score) == (5, 5)
+
+
+def test_an_answer_typed_into_the_question_is_not_given_zero(tiny):
+    paper = tiny.paper(why="")
+    paper.save(tiny.inbox / "blank.ipynb")
+    paper.cell("why-prompt")["source"].append("\n\nThey add up.")
+    paper.save(tiny.inbox / "inside.ipynb")
+    tiny.grade()
+    assert (tiny.rows()["blank"]["why"], tiny.rows()["inside"]["why"]) == ("0.0", "")
+    assert "They add up." in tiny.feedback("inside")
+
+
+def test_a_damaged_latest_file_falls_back_and_says_so(tiny):
+    tiny.paper().save(tiny.inbox / "ada.ipynb")
+    write(tiny.inbox / "ada (1).ipynb", "{")
+    tiny.grade()
+    row = tiny.rows()["ada"]
+    assert (row["status"], row["score"]) == ("attention", "3.0")
+    assert "ada.ipynb was marked instead" in row["notes"]
+
+
+def test_a_fault_of_ours_costs_one_student_one_run(tiny, monkeypatch):
+    tiny.hand_in("ada")
+    with monkeypatch.context() as patch:
+        patch.setattr(assessment, "mark", lambda *arguments: 1 / 0)
+        assert "The grader failed" in tiny.grade()
+    assert tiny.rows()["ada"]["score"] == ""
+    tiny.grade()
+    assert tiny.rows()["ada"]["score"] == "3.0"
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs POSIX signals")
+def test_a_killed_run_resumes_and_a_second_run_is_refused(tiny):
+    for number in range(workers.cores() * 3):
+        tiny.paper().add("double", "__import__('time').sleep(0.4)").save(
+            tiny.inbox / f"s{number}.ipynb"
+        )
+    records = tiny.assignment.home / "records"
+    arguments = ["tiny", tiny.inbox, "--course", tiny.root, *["--no-sandbox"] * (not SANDBOX)]
+    with subprocess.Popen(command("heldout_grader", "grade", *arguments)) as first:
+        while not any(records.glob("*.json")):
+            assert first.poll() is None
+            time.sleep(0.01)
+        first.send_signal(signal.SIGSTOP)
+        try:
+            with pytest.raises(UserError, match="Another heldout command"):
+                tiny.grade()
+        finally:
+            first.kill()
+    done = len(list(records.glob("*.json")))
+    with closing(sqlite3.connect(tiny.assignment.gradebook)) as db:
+        assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+    with pytest.raises(UserError, match="interrupted"):
+        tiny.run("export")
+    assert f"Graded {workers.cores() * 3 - done}; {done} unchanged" in tiny.grade()
+    assert {row["score"] for row in tiny.rows().values()} == {"3.0"}
+
+
+def test_without_a_sandbox_grading_refuses_unless_told_and_needs_no_fork(
+    masters, tmp_path, monkeypatch
+):
+    course = Course(tmp_path / "fresh", "tiny")
+    Course(masters / "course", "tiny").paper().save(course.inbox / "ada.ipynb")
+    monkeypatch.setattr(workers, "why_unavailable", lambda: "this system is Darwin")
+    with pytest.raises(UserError, match=r"Darwin.*WSL.*--no-sandbox"):
+        course.run("grade", course.inbox, lesson=masters / "tiny.py")
+    monkeypatch.setattr(sealing, "Workers", lambda *given: workers.Workers(*given, warm=False))
+    monkeypatch.delattr(workers.Workers, "_fork")
+    course.run("grade", course.inbox, "--no-sandbox", lesson=masters / "tiny.py")
+    assert course.rows()["ada"]["score"] == "3.0"
