@@ -158,6 +158,10 @@ def test_frames_are_matched_by_name_and_label():
     assert judge_of("table", SUMMARY, columns=["mean"])(SUMMARY.assign(x=1)).status == "right"
 
 
+def test_one_row_stands_for_a_list():
+    assert judge_of("table", [1.5, 2.5])(np.array([[1.5, 2.5]])).status == "right"
+
+
 def test_order_counts_only_when_asked():
     verdict = judge_of("table", MEANS.sort_values(), ordered=True)
     assert verdict(MEANS.sort_values()).status == "right"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import permutations
+from itertools import permutations, product
 from typing import Any
 
 import numpy as np
@@ -127,8 +127,8 @@ def _close(found: list[float], wanted: list[float], rules: Plain) -> bool:
 
 
 def _predicts_alike(answer: Plain, reference: Plain, rules: Plain) -> bool:
-    wanted = reference["predictions"][0]
-    if any(_close(found, wanted, rules) for found in answer["predictions"]):
+    pairs = product(answer["predictions"], reference["predictions"][:1])
+    if any(_close(found, wanted, rules) for found, wanted in pairs):
         return True
     return any(
         count == wanted_count and _close(found, wanted_fitted, rules)

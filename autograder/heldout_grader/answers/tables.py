@@ -233,7 +233,7 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
             len(reference["columns"]),
             reference["size"],
         )
-        if not on_its_side or problem.code not in {"type", "missing_column", "rows"}:
+        if not on_its_side or problem.code not in {"type", "missing_column", "extra_column", "rows"}:
             raise
         try:
             _compare_upright(_transposed(answer), reference, rules)
