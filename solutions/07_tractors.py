@@ -112,9 +112,9 @@ test = sales[sales["sample"] == "test"]
 train["state"].value_counts().tail(4)
 
 # %% [markdown]
-# Would you trust a state's price level learnt from two sales? Recall the lone house that wrecked
-# the large model in lesson 05. We keep only levels with more than 10 sales. The *training* rows
-# decide which those are, and both samples obey, because a model cannot price a level it never saw.
+# Would you trust a state's price level learnt from two sales? Recall the house that got a
+# coefficient to itself in lesson 05. We keep only levels with more than 10 sales. The *training*
+# rows decide which those are, and both samples obey: a model cannot price a level it never saw.
 
 
 # %%
@@ -190,8 +190,8 @@ ax.legend(title="Sub-model", loc="upper left", bbox_to_anchor=(1, 1))
 plt.show()
 
 # %% [markdown]
-# Every one of them ends lower than it began. Each sub-model arrives expensive and grows old, and
-# then a dearer one joins the market and lifts the average. Keep that in mind for the models.
+# Every one of them ends lower than it began. Each sub-model grows old and cheap, while newer,
+# dearer ones join the market and lift the average. Keep that in mind for the models.
 #
 # Next, place.
 
@@ -232,8 +232,8 @@ swings, log_swings = by_age.diff().std(), np.log(by_age).diff().std()
 assert swings.iloc[0] > 4 * swings.iloc[-1] and log_swings.max() < 1.5 * log_swings.min()
 
 # %% [markdown]
-# In dollars, young machines swing far more from year to year than old ones. In logs the lines swing
-# alike and run roughly parallel. A good year seems to *multiply* every price, and logs turn
+# In dollars, young machines swing far more from year to year than old ones. In logs the swings are
+# much the same size. A good year seems to *multiply* every price, and logs turn
 # multiplying into adding, which is what a linear model does. That is one reason to model log price.
 # Here is another.
 #
@@ -683,7 +683,23 @@ assert misses[dear].mean() > 1.5 * misses[~dear].mean()
 
 # %% [markdown]
 # The cloud fans out: a fifth of a dear tractor is more dollars than a fifth of a cheap one. An
-# honest guide quotes its margin in percent.
+# honest guide quotes a range. So what about tomorrow's twelve-year-old? Say it is a D6R, sold in
+# Texas in March 2012. We take lesson 05's 95% prediction interval, and exponentiate its ends.
+
+# %%
+tomorrow = pd.DataFrame(
+    {"saleyear": 2012, "salemonth": 3, "state": "Texas", "fiSecondaryDesc": "R"}, index=["our lot"]
+).assign(age_band="11-15")
+quote = guide.get_prediction(tomorrow).summary_frame()[["obs_ci_lower", "mean", "obs_ci_upper"]]
+np.exp(quote).set_axis(["low", "guide price", "high"], axis="columns").round(-2)
+
+# %% tags=["author"]
+low, _, high = np.exp(quote).iloc[0]
+assert 2 < high / low < 3
+
+# %% [markdown]
+# With an R² of 86%, the top of the range is still more than twice the bottom. A guide tells you
+# where to start; you should still go and look at the machine.
 #
 # ## Your turn: does equipment matter?
 #
