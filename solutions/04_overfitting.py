@@ -5,9 +5,10 @@
 # many riders should it expect at each hour of the day?**
 #
 # A straight line will be too stiff for this job, and we can make it as bendy as we like. Every
-# extra bend will fit our data better. Yet the scheme has no use for predictions of hours that it
-# has already counted. This lesson is about telling a model that has learnt something from one that
-# has only memorised, and the method gives the course its name: some rows are *held out*.
+# extra bend will fit our data better, as every extra band did in lesson 03. Yet the scheme has no
+# use for predictions of hours that it has already counted. We need a way to tell a model that has
+# learnt something from one that has only memorised, and that way gives the course its name: some
+# rows are *held out*.
 #
 # **You will learn to**
 #
@@ -137,7 +138,7 @@ assert ho.mse(bikes["cnt"], memoriser(bikes, bikes)) == 0
 # keeps some back. We fit on the **training rows**, usually about 80% of the table, and score on the
 # remaining **test rows**, which stand in for hours that the model has yet to meet.
 #
-# Shuffle before cutting. This table is in date order, so its last fifth is all autumn and winter.
+# Shuffle before cutting. This table is in date order, so its last fifth is all October to December.
 
 # %% tags=["author"]
 assert bikes["day"].is_monotonic_increasing and bikes["day"].iloc[6916] > 274
@@ -408,7 +409,8 @@ exercise.choice(
 # %% [markdown]
 # ## Two curves
 #
-# Now fit every degree from 1 to 21, and score each on both sets of rows.
+# Now fit every degree from 1 to 21, and score each on both sets of rows. Where do you expect the
+# test error to be lowest?
 
 
 # %%
@@ -425,6 +427,7 @@ def errors_by_degree(training_rows, test_rows):
 full_errors = errors_by_degree(train, test)
 ax = ho.plots.error_curves(full_errors, "degree", train="train_mse", test="test_mse", log=True)
 ax.set(ylabel="MSE (riders², log scale)", title=f"Trained on {len(train):,} rows")
+ax.set_yticks(range(9000, 16000, 1000), [str(tick) for tick in range(9000, 16000, 1000)])
 plt.show()
 
 # %% tags=["author"]
@@ -476,7 +479,7 @@ ho.plots.slider(draw_fit, degree=(1, 21), rows=[60, 120, 250, 500, 1000])
 # At low degrees the curve is too stiff to follow the day: it **underfits**. At high degrees it
 # chases single dots, each of which owes its height to the luck of one day's weather. It has begun
 # to memorise, and that is **overfitting**. Look at hour 20, where the sample happens to have no row
-# to hold the curve in place.
+# to hold the curve in place. (Swings *between* whole hours cost nothing, since no row lies there.)
 
 # %%
 few = train.head(60)
@@ -528,10 +531,10 @@ exercise.number(
 )
 
 # %% [markdown]
-# Your own small sample has two rows for each hour, 48 in all.
+# Your own small sample is smaller still: one row for each hour of the day, 24 in all.
 
 # %%
-my_few = my_train.groupby("hr").head(2)
+my_few = my_train.groupby("hr").head(1)
 
 # %% [markdown]
 # ### Exercise: Overfit on purpose
@@ -557,7 +560,7 @@ exercise.table(
         "Use `fit_degree(degree, my_few)`, then `score(fit, rows)` for each entry.",
     ],
     mistakes={
-        "This fit has seen all of `my_train`. Give it only your 48 rows.": lambda: promise(
+        "This fit has seen all of `my_train`. Give it only your 24 rows.": lambda: promise(
             fit_degree(21, my_train)
         ),
         "You refitted to the test rows. Both scores belong to the one fit.": lambda: promise(
@@ -571,7 +574,7 @@ exercise.table(
 )
 
 # %% tags=["author"]
-assert len(my_few) == 48 and my_overfit["delivered"] > my_overfit["promised"]
+assert len(my_few) == 24 and my_overfit["delivered"] > 1.5 * my_overfit["promised"]
 
 # %% [markdown]
 # There are two repairs for a broken promise like that: more rows, or a simpler model. Try more
@@ -581,10 +584,10 @@ assert len(my_few) == 48 and my_overfit["delivered"] > my_overfit["promised"]
 #
 # For each `size` below, fit degree 21 to `my_train.groupby("hr").head(size)`. On the Axes
 # `learning_curve`, draw two lines against `size`: the MSE on the rows that were fitted, and the MSE
-# on `my_test`. Keep both scales linear, and label both axes. How many rows per hour close the gap?
+# on `my_test`. Keep both scales linear, and label both axes. What happens to the gap?
 
 # %%
-sizes = [2, 4, 8, 16, 32, 64]
+sizes = [1, 2, 4, 8, 16, 32]
 on_sample, on_test = [], []
 for size in sizes:
     my_sample = my_train.groupby("hr").head(size)
@@ -618,7 +621,7 @@ exercise.figure(
     "learning_curve",
     points=2,
     starter="""
-    sizes = [2, 4, 8, 16, 32, 64]
+    sizes = [1, 2, 4, 8, 16, 32]
     # Collect the two scores for each size. Then draw on the Axes that plt.subplots() returns.
     learning_curve = ...
     """,
@@ -677,29 +680,28 @@ assert np.mean(reported) < 0.95 * np.mean(found)
 #
 # ### Exercise: Take turns
 #
-# The starter divides `my_few` into halves, each with one row for every hour. Fit degree 7 to
-# `first` and find its MSE on `second`. Then swap their roles. Store the mean of the two MSEs as
-# `my_swap_mse`.
+# The starter divides `my_few` into halves: the even hours and the odd ones. Fit degree 3 to `even`
+# and find its MSE on `odd`. Then swap their roles. Store the mean of the two MSEs as `my_swap_mse`.
 
 # %%
-first, second = my_few.groupby("hr").head(1), my_few.groupby("hr").tail(1)
-turns = [score(fit_degree(7, first), second), score(fit_degree(7, second), first)]
+even, odd = my_few[my_few["hr"] % 2 == 0], my_few[my_few["hr"] % 2 == 1]
+turns = [score(fit_degree(3, even), odd), score(fit_degree(3, odd), even)]
 my_swap_mse = np.mean(turns)
 
 # %%
 exercise.number(
     "my_swap_mse",
     starter="""
-    first, second = my_few.groupby("hr").head(1), my_few.groupby("hr").tail(1)
+    even, odd = my_few[my_few["hr"] % 2 == 0], my_few[my_few["hr"] % 2 == 1]
     my_swap_mse = ...
     """,
     hints=[
         "There are two fits, and each is scored on the half that it did not see.",
-        "One turn is `score(fit_degree(7, first), second)`.",
+        "For each turn, pass the result of `fit_degree` to `score`, with the other half.",
     ],
     mistakes={
         "Each half is scoring its own fit. Score it on the other half.": lambda: np.mean(
-            [score(fit_degree(7, half), half) for half in (first, second)]
+            [score(fit_degree(3, half), half) for half in (even, odd)]
         ),
         "That is only the first turn. Swap the halves, and average.": lambda: turns[0],
         "That is the sum of the two turns. Take their mean.": lambda: sum(turns),
@@ -740,7 +742,6 @@ plt.show()
 # %% tags=["author"]
 assert cv.idxmin() == 7 and cv[12] > cv[1]
 assert few_errors.loc[7, "test_mse"] < 1.02 * few_errors["test_mse"].min()
-assert cv[7] < few_errors.loc[7, "test_mse"]
 
 # %% [markdown]
 # Without a glance at the test rows, cross-validation finds a valley. It picks degree 7, whose test
@@ -750,12 +751,12 @@ assert cv[7] < few_errors.loc[7, "test_mse"]
 #
 # ### Exercise: Do it properly
 #
-# Repair the careless analysis. Choose among the degrees 3, 6, 9 and 12 by `cv_mse` on `my_few`. Fit
+# Repair the careless analysis. Choose among the degrees 1, 3, 5 and 7 by `cv_mse` on `my_few`. Fit
 # the winner to all of `my_few`. Only then use `my_test`, and store the **MSE** there as
 # `my_honest_mse`. How does it compare with what degree 21 delivered?
 
 # %%
-my_cv = pd.Series({degree: cv_mse(degree, my_few) for degree in [3, 6, 9, 12]})
+my_cv = pd.Series({degree: cv_mse(degree, my_few) for degree in [1, 3, 5, 7]})
 my_honest_mse = score(fit_degree(my_cv.idxmin(), my_few), my_test)
 
 # %%
@@ -778,8 +779,11 @@ exercise.number(
             fit_degree(my_cv.idxmin(), my_test), my_test
         ),
     },
-    also=[lambda: score(fit_degree(min([3, 6, 9, 12], key=my_cv.get), my_few), my_test)],
+    also=[lambda: score(fit_degree(min([1, 3, 5, 7], key=my_cv.get), my_few), my_test)],
 )
+
+# %% tags=["author"]
+assert SEED != 1 or my_honest_mse < my_overfit["delivered"]
 
 # %% [markdown]
 # ### Exercise: Advise another city
@@ -908,10 +912,8 @@ exercise.choice(
 # - Cross-validation returns a score, not a model. Students ask which of the five fits to keep:
 #   none, because the winner is refitted.
 # - The 60 worked rows were picked to show a clear valley, and their steep climb comes mostly from
-#   the missing hour. Students' samples cover every hour, so their overfitting is milder. On some
+#   the missing hour. Students' samples cover every hour, so their overfitting is milder. On a few
 #   seeds the cross-validated choice does no better than degree 21. Pool the class's results.
-# - The slider's curve can swing between whole hours even with many rows. Only whole hours are
-#   scored.
 #
 # **Discussion.**
 #

@@ -199,8 +199,9 @@ print(f"{len(large_fit.params)} columns, rank {large_fit.model.rank}")
 # %% [markdown]
 # The *design matrix* is the table of columns that a formula builds. Its **rank** counts the columns
 # that bring something new, in that they cannot be made by adding up multiples of the others. With
-# 90 columns and a rank of 89, one is redundant: the matrix is **rank-deficient**. Can you spot the
-# reason in this table?
+# 90 columns and a rank of 89, one is redundant: the matrix is **rank-deficient**. In lesson 03 we
+# caused that ourselves, with one indicator too many. This time the formula is sound. Can you spot
+# the reason in this table?
 
 # %%
 pd.crosstab(train["heating"], train["fuel"])
@@ -212,6 +213,8 @@ assert len(lonely) == 1 and lonely.index[0] in test.index
 empty = "heating[T.electric]:fuel[T.oil]"
 assert not large_fit.model.exog[:, large_fit.model.exog_names.index(empty)].any()
 assert abs(large_fit.params[empty]) < 1e-2
+single = train.query("heating == 'hot water/steam' and fuel == 'electric'")
+assert abs(large_fit.resid[single.index].item()) < 1
 
 # %% [markdown]
 # No training house has electric heating and oil for fuel. The data hold just one such house, and
@@ -220,8 +223,8 @@ assert abs(large_fit.params[empty]) < 1e-2
 #
 # Predictions for the other houses are unharmed, while the one for that house rests on a number that
 # was never estimated. The wider message is that the large model asks questions which these data can
-# barely answer. Notice the cell with a single house in it: that house gets a coefficient to itself,
-# like an entry in lesson 04's memoriser.
+# barely answer. Notice the 1 in the table. That house has a coefficient to itself, so its price is
+# fitted to the dollar, like an entry in lesson 04's memoriser.
 #
 # ### Exercise: Spot the redundant column
 #
@@ -380,6 +383,8 @@ assert 0.25 < (gap < 0).mean() < 0.36 and gap.min() > -10_000 and 100_000 < gap.
 assert by_split.mean().idxmin() == by_split.median().idxmin() == "medium"
 assert (by_split["small"] > by_split["medium"]).all()
 assert round(by_split["medium"].mean(), -3) == 68_000
+eighty = medium_fit.get_prediction(test).summary_frame(alpha=0.2)
+assert test["price"].between(eighty["obs_ci_lower"], eighty["obs_ci_upper"]).mean() > 0.8
 
 # %% [markdown]
 # **The medium model wins on average**, with an RMSE of about \\$68,000. When the large model wins,
@@ -434,7 +439,7 @@ for name in ["medium", "large"]:
 estate[["price", "lotSize", "livingArea", "heating", "fuel"]]
 
 # %% tags=["author"]
-assert estimate < 0
+assert estimate < 0 and np.linalg.matrix_rank(smf.ols(large, others).exog) == 90
 assert 0 < smf.ols(medium, others).fit().predict(estate).item() < estate["price"].item()
 alike = others.query("heating == 'hot air' and fuel == 'electric'")
 assert estate[["heating", "fuel", "lotSize"]].iloc[0].tolist() == ["hot air", "electric", 12.2]
@@ -566,7 +571,7 @@ exercise.function(
 # %%
 def coverage(actual, lower, upper):
     """The share of the actual values that lie within their own ranges."""
-    return np.mean((lower <= actual) & (actual <= upper))
+    return float(np.mean((lower <= actual) & (actual <= upper)))
 
 
 coverage(np.array([1, 5, 9, 4]), lower=np.array([0, 6, 8, 3]), upper=np.array([2, 7, 10, 5]))
@@ -653,9 +658,9 @@ assert np.allclose(width / 2, 1.96 * np.sqrt(ranges["mean_se"] ** 2 + medium_fit
 # %% [markdown]
 # ### Exercise: Repair the range
 #
-# The promise is kept, but with a range about \\$260,000 wide. The agent would rather be wrong more
-# often and say something useful. Fit `medium` to `my_train`, and make **80%** prediction intervals
-# for `my_test`. Store their coverage as `my_coverage`, a share between 0 and 1.
+# Over all the houses the promise is kept, but with a range about \\$260,000 wide. The agent would
+# rather be wrong more often and say something useful. Fit `medium` to `my_train`, and make **80%**
+# prediction intervals for `my_test`. Store their coverage as `my_coverage`, a share from 0 to 1.
 
 # %%
 my_eighty = smf.ols(medium, my_train).fit().get_prediction(my_test).summary_frame(alpha=0.2)
@@ -670,8 +675,12 @@ exercise.number(
     ],
     mistakes={
         "These are still 95% intervals. Change `alpha`.": lambda: covered(my_test, "obs", 0.05),
-        "Far too few. Check that you used the `obs_ci` columns, and that `alpha` is the share "
-        "to miss.": lambda: covered(my_test, "obs", 0.8),
+        "`alpha` is the share to miss, not the share to cover.": lambda: covered(
+            my_test, "obs", 0.8
+        ),
+        "That is the band for the mean again. You need the range for one house.": lambda: covered(
+            my_test, "mean", 0.2
+        ),
         "That is the coverage of the training houses. Test the promise on new ones.": lambda: (
             covered(my_train, "obs", 0.2)
         ),
@@ -703,15 +712,15 @@ assert spread.is_monotonic_increasing
 # ### Exercise: Find the cause
 #
 # Small houses get more than they were promised, and big ones less. To see why, fit `medium` to
-# `my_train`. For the houses in `my_test`, draw a scatter plot of the error (actual minus predicted,
-# in dollars) on the y-axis against `livingArea`. Label both axes, and call the Axes `error_plot`.
+# `my_train`. Draw a scatter plot of its **training** residuals (in dollars, on the y-axis) against
+# `livingArea`. Label both axes, and call the Axes `residual_plot`. Could one width suit all houses?
 
 # %%
-my_misses = my_test["price"] - smf.ols(medium, my_train).fit().predict(my_test)
-fig, error_plot = plt.subplots()
-error_plot.scatter(my_test["livingArea"], my_misses, s=14, color=ho.plots.TEST, alpha=0.6)
-error_plot.axhline(0, color="black", linewidth=1)
-error_plot.set(xlabel="Floor area (sq ft)", ylabel="Actual minus predicted price ($)")
+my_residuals = smf.ols(medium, my_train).fit().resid
+fig, residual_plot = plt.subplots()
+residual_plot.scatter(my_train["livingArea"], my_residuals, s=10, color=ho.plots.TRAIN, alpha=0.4)
+residual_plot.axhline(0, color="black", linewidth=1)
+residual_plot.set(xlabel="Floor area (sq ft)", ylabel="Actual minus predicted price ($)")
 plt.show()
 
 
@@ -721,24 +730,28 @@ def dots(rows, values):
 
 
 exercise.figure(
-    "error_plot",
+    "residual_plot",
     hints=[
-        "`fit.resid` belongs to the training rows. For test rows, do the subtraction yourself.",
-        "After `fig, error_plot = plt.subplots()`, use `error_plot.scatter` and `error_plot.set`.",
+        "Each training house is one dot. A fit keeps its residuals in `.resid`.",
+        "After `fig, residual_plot = plt.subplots()`, use its `.scatter` and `.set` methods.",
     ],
     mistakes={
-        "These are the training residuals. Plot the errors on the held-out houses.": lambda: dots(
-            my_train, smf.ols(medium, my_train).fit().resid
+        "These are the test houses. Use the training rows, which are more numerous.": lambda: dots(
+            my_test, my_test["price"] - smf.ols(medium, my_train).fit().predict(my_test)
         ),
         "The picture is upside down. Subtract the prediction from the actual price.": lambda: dots(
-            my_test, -my_misses
+            my_train, -my_residuals
         ),
         "These are the prices. Plot what is left after subtracting the predictions.": lambda: dots(
-            my_test, my_test["price"]
+            my_train, my_train["price"]
         ),
     },
-    also=[lambda: dots(my_test, my_misses)],
+    also=[lambda: dots(my_train, my_residuals)],
 )
+
+# %% tags=["author"]
+my_spread = my_residuals.groupby(pd.cut(my_train["livingArea"], [0, 1500, 2500, 6000])).std()
+assert my_spread.iloc[2] > 1.3 * my_spread.iloc[0]
 
 # %% [markdown]
 # ### Exercise: Build a better range
