@@ -566,9 +566,9 @@ assert len(kept) > 200
 assert not set(kept.abs().nlargest(10).index) & set(real.index)
 
 # %% [markdown]
-# It found all five, each with the right sign, and shrank most of them. Georgia really does pay
-# more for sub-model R. But it also kept over 200 interactions whose true effect is zero, and none
-# of its ten largest is real. Without the truth, you could not tell which to believe.
+# It found all five, each with the right sign, and shrank most of them. In the simulation, Georgia
+# does pay more for sub-model R. But the LASSO also kept over 200 interactions whose true effect is
+# zero, and none of its ten largest is real. Without the truth, you could not tell which to believe.
 #
 # Cross-validation chose the penalty to predict well, and a false term that touches a few sales
 # does little harm to predictions. As in lesson 06, *chosen* does not mean *real*, and refitting the
