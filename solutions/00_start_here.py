@@ -429,8 +429,7 @@ exercise.choice(
 # or uploading appears before any marks depend on it.
 #
 # **What students find hard.** Running the answer cell before its `check`; the quotes in
-# `hint("name")`; using `houses` where the prompt says `my_houses`. Chaining `.set(...)` onto
-# `sns.scatterplot(...)` stores the labels in place of the plot. The first exercise names its
+# `hint("name")`; using `houses` where the prompt says `my_houses`. The first exercise names its
 # mistake only in a practice copy, so release this lesson with `--practice`.
 #
 # **For discussion.** When would your friend want the mean price and not the median? If two students

@@ -229,6 +229,8 @@ guarded[["Neighborhood", "Gr_Liv_Area"]]
 
 # %% tags=["author"]
 assert guarded["Neighborhood"].item() == "North_Ames"
+unguarded = smf.ols("np.log(Sale_Price) ~ Neighborhood", sales[~in_landmark]).exog
+assert np.linalg.matrix_rank(unguarded) < unguarded.shape[1]
 
 # %% [markdown]
 # The Landmark house will be priced as if it stood in North Ames. That is crude, and where you know
@@ -417,9 +419,9 @@ plt.show()
 # log_rmse(sales["Sale_Price"], out_of_fold(predict_prices))
 # ```
 #
-# `check` scores you on the office's rows. Each time that you change your model in reply, you spend
-# a little of them, as we spent the test set in lesson 04. Settle on a model first, and write down
-# its cross-validated score.
+# In a practice copy, `check` scores you on the office's rows. Each time that you change your model
+# in reply, you spend a little of them, as we spent the test set in lesson 04. Settle on a model
+# first, and write down its cross-validated score.
 #
 # The office's rows were chosen so that no freak decides your mark: the five odd sales above are on
 # your side of the split, and so is at least one sale of every level. Expect a lower error there
