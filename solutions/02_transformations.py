@@ -62,7 +62,7 @@ mine = ho.shuffle(world_1982, seed=SEED).head(60)
 straight = smf.ols("lifeExp ~ gdpPercap", world_1982).fit()
 
 INCOME, LIFE = "GDP per head (dollars)", "Life expectancy (years)"
-grid = pd.DataFrame({"gdpPercap": np.geomspace(400, 35_000, 200)})
+grid = pd.DataFrame({"gdpPercap": np.geomspace(400, 35_000, 200)})  # incomes to draw curves at
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.8), sharex=True)
 sns.scatterplot(world_1982, x="gdpPercap", y="lifeExp", ax=left)
@@ -198,6 +198,7 @@ quarter_gain = log_input.params["np.log(gdpPercap)"] * np.log(1.25)
 slope = log_input.params["np.log(gdpPercap)"]
 exercise.number(
     "quarter_gain",
+    tolerance=1e-3,  # the prose quotes the slope as 7.49
     starter="""
     ratio = ...  # the richer country's income divided by the poorer one's
     quarter_gain = ...
@@ -214,11 +215,17 @@ exercise.number(
             slope * np.log(0.25)
         ),
         "The slope multiplies the log of the ratio, not the ratio itself.": lambda: slope * 1.25,
+        "`per_doubling` already has log 2 in it. Start again from the slope itself.": lambda: (
+            per_doubling * np.log(1.25)
+        ),
         "25% more is not a quarter of a doubling: four such rises compound to more than double.": (
             lambda: slope * np.log(2) / 4
         ),
     },
-    also=[lambda: np.diff(log_input.predict(pd.DataFrame({"gdpPercap": [4000, 5000]})))],
+    also=[
+        lambda: np.diff(log_input.predict(pd.DataFrame({"gdpPercap": [4000, 5000]}))),
+        lambda: 7.49 * np.log(1.25),
+    ],
 )
 
 # %% [markdown]
@@ -261,33 +268,46 @@ assert round(world_1982["gdpPercap"].max() / world_1982["gdpPercap"].min()) == 7
 assert round(world_1982["lifeExp"].max() / world_1982["lifeExp"].min(), 1) == 2
 
 # %% [markdown]
-# ### Exercise: Your own elasticity
+# ### Exercise: Two elasticities
 #
-# Using only the rows of `mine`, fit a model in which a percentage difference in `gdpPercap` goes
-# with a percentage difference in `lifeExp`. Take natural logs inside the formula, and call the
-# fitted model `my_fit`. Is its slope close to the one above?
+# Does a country's size matter too? Its population is in the column `pop`. Using only the rows of
+# `mine`, fit one model in which a percentage difference in `gdpPercap`, and a percentage difference
+# in `pop`, each go with a percentage difference in `lifeExp`. Take natural logs inside the formula,
+# and call the fitted model `my_fit`. Which input has the larger elasticity?
 
 # %%
-my_fit = smf.ols("np.log(lifeExp) ~ np.log(gdpPercap)", mine).fit()
+my_fit = smf.ols("np.log(lifeExp) ~ np.log(gdpPercap) + np.log(pop)", mine).fit()
+
 
 # %%
+def fit_to(formula, rows=mine):
+    return smf.ols(formula, rows).fit()
+
+
 exercise.model(
     "my_fit",
-    starter='my_fit = ...  # smf.ols("target ~ input", rows).fit()',
+    starter='my_fit = ...  # smf.ols("target ~ one_input + another", rows).fit()',
     hints=[
         "A variable that is read in percentages enters the model as a log.",
-        "Wrap each side of the `~` in `np.log(...)`, and pass `mine` as the data.",
+        "Wrap each of the three columns in its own `np.log(...)`, and pass `mine` as the data.",
     ],
     mistakes={
         "This model adds years. To change the target by a percentage, log the target too.": (
-            lambda: smf.ols("lifeExp ~ np.log(gdpPercap)", mine).fit()
+            lambda: fit_to("lifeExp ~ np.log(gdpPercap) + np.log(pop)")
         ),
-        "Income is still in dollars here, so every dollar counts the same.": lambda: smf.ols(
-            "np.log(lifeExp) ~ gdpPercap", mine
-        ).fit(),
-        "That is the fit to all 142 countries. Use your own 60.": lambda: log_log,
+        "Population is still a head count here, so a million more means the same in Iceland as "
+        "in India.": lambda: fit_to("np.log(lifeExp) ~ np.log(gdpPercap) + pop"),
+        "That adds dollars to people. Each input needs a log, and a slope, of its own.": lambda: (
+            fit_to("np.log(lifeExp) ~ np.log(gdpPercap + pop)")
+        ),
+        "That is the fit to all 142 countries. Use your own 60.": lambda: fit_to(
+            my_fit.model.formula, world_1982
+        ),
     },
-    also=[lambda: smf.ols("np.log(lifeExp) ~ 1 + np.log(gdpPercap / 1000)", mine).fit()],
+    also=[
+        lambda: fit_to("np.log(lifeExp) ~ np.log(pop / 1e6) + np.log(gdpPercap / 1000)"),
+        lambda: fit_to(my_fit.model.formula, mine.sort_index().reset_index()),
+    ],
 )
 
 # %% [markdown]
@@ -315,11 +335,11 @@ except Exception as error:
 # %% [markdown]
 # ### Exercise: From one thousand to three
 #
-# How many more **years** of life does `my_fit` predict at an income of \\$3,000 than at \\$1,000?
-# Store the number as `my_gain`.
+# Two countries have 10 million people each. How many more **years** of life does `my_fit` predict
+# at an income of \\$3,000 than at \\$1,000? Store the number as `my_gain`.
 
 # %%
-pair = pd.DataFrame({"gdpPercap": [1000, 3000]})
+pair = pd.DataFrame({"gdpPercap": [1000, 3000], "pop": [10_000_000, 10_000_000]})
 pair_years = np.exp(my_fit.predict(pair))
 my_gain = pair_years[1] - pair_years[0]
 
@@ -333,7 +353,7 @@ exercise.number(
     "my_gain",
     needs=["my_fit"],
     starter="""
-    pair = ...  # a table with one row for each income
+    pair = ...  # a table with a row for each country and a column for each input
     my_gain = ...
     """,
     hints=[
@@ -348,7 +368,13 @@ exercise.number(
             lambda: np.exp(gap(my_fit.predict(pair)))
         ),
         "Income has been logged twice: by you, and again by the formula. Give it dollars.": (
-            lambda: gap(np.exp(my_fit.predict(np.log(pair))))
+            lambda: gap(np.exp(my_fit.predict(pair.assign(gdpPercap=np.log(pair["gdpPercap"])))))
+        ),
+        "Both inputs have been logged twice. The formula takes the logs for you.": lambda: gap(
+            np.exp(my_fit.predict(np.log(pair)))
+        ),
+        "`pop` counts people, not millions of people.": lambda: gap(
+            np.exp(my_fit.predict(pair.assign(pop=10)))
         ),
         "That comes from `log_log`. Use the model fitted to your own sample.": lambda: gap(
             np.exp(log_log.predict(pair))
@@ -357,6 +383,7 @@ exercise.number(
     also=[
         lambda: (
             np.exp(my_fit.params.iloc[0])
+            * 1e7 ** my_fit.params.iloc[2]
             * (3000 ** my_fit.params.iloc[1] - 1000 ** my_fit.params.iloc[1])
         )
     ],
@@ -365,9 +392,16 @@ exercise.number(
 # %% [markdown]
 # ## How sure is the curve?
 #
-# Other countries give another curve, as yours did. A **confidence band** shows this uncertainty:
-# at each income, it is a 95% confidence interval for the height of the curve. `get_prediction`
-# computes it in logs, and we exponentiate both ends.
+# Another sample of countries would give another curve. `get_prediction` measures this uncertainty.
+# Here is its table for the newcomer, still in logs.
+
+# %%
+log_log.get_prediction(newcomer).summary_frame().round(3)
+
+# %% [markdown]
+# `mean` is the prediction that we already had, and the two `mean_ci` columns are the ends of a 95%
+# confidence interval for it. (The `obs_ci` columns can wait for lesson 05.) Exponentiate both ends
+# at every income, and you have a **confidence band** for the curve.
 #
 # What share of the countries do you expect to find inside the band?
 
@@ -382,27 +416,35 @@ ends = band["mean_ci_lower"], band["mean_ci_upper"]
 ax.fill_between(grid["gdpPercap"], *ends, alpha=0.25, label="95% confidence band")
 ax.plot(afghanistan["gdpPercap"], afghanistan["lifeExp"], "D", label="Afghanistan")
 ax.set(xscale="log", xlabel="GDP per head (dollars, log scale)", ylabel=LIFE)
+ax.xaxis.set_major_formatter("{x:,.0f}")
 ax.legend(loc="lower right")
 plt.show()
 
 # %% [markdown]
 # Fewer than a third. The band says where the *typical* country at each income lies, and we can
-# know that well while single countries scatter widely around it. Lesson 05 builds the wider
-# interval that a single case needs.
+# know that well while single countries scatter widely around it. So how far off might our 67.9
+# years be? The curve is known there to within about 1.5 years, yet its miss for one country in
+# ten is about 10 years or more. Lesson 05 builds the wider interval that a single case needs.
 
 # %% tags=["author"]
 limits = log_log.get_prediction(world_1982).conf_int()
 assert np.log(world_1982["lifeExp"]).between(limits[:, 0], limits[:, 1]).mean() < 1 / 3
+newcomer_ends = np.exp(log_log.get_prediction(newcomer).conf_int())
+assert round(np.exp(in_logs), 1) == 67.9
+assert np.allclose(np.abs(newcomer_ends - np.exp(in_logs)), 1.5, atol=0.25)
+assert round((world_1982["lifeExp"] - np.exp(log_log.fittedvalues)).abs().quantile(0.9)) == 10
 
 # %% [markdown]
 # ### Exercise: An interval of your own
 #
-# From `my_fit`, find the 95% confidence interval for the height of the curve at \\$10,000. How wide
-# is it, in **years**? Store the upper end minus the lower end as `my_width`. With only 60
-# countries, do you expect it to be wider or narrower than the band above?
+# From `my_fit`, find the 95% confidence interval for the typical life expectancy of countries with
+# \\$10,000 a head and 10 million people. How wide is it, in **years**? Store the upper end minus
+# the lower end as `my_width`. With only 60 countries, do you expect it to be wider or narrower than
+# the band above?
 
 # %%
-my_summary = my_fit.get_prediction(newcomer).summary_frame().iloc[0]
+my_newcomer = newcomer.assign(pop=10_000_000)
+my_summary = my_fit.get_prediction(my_newcomer).summary_frame().iloc[0]
 my_width = np.exp(my_summary["mean_ci_upper"]) - np.exp(my_summary["mean_ci_lower"])
 
 # %%
@@ -411,8 +453,8 @@ exercise.number(
     "my_width",
     needs=["my_fit"],
     hints=[
-        "This is one upright slice through a confidence band. `newcomer` is the row you need.",
-        "In `my_fit.get_prediction(newcomer).summary_frame()`, see the two `mean_ci` columns.",
+        "This is one upright slice through a confidence band. Start from a table with one row.",
+        "In `my_fit.get_prediction(row).summary_frame()`, see the two `mean_ci` columns.",
     ],
     mistakes={
         "That is the width in logs. Turn each end into years first.": lambda: log_width,
@@ -425,8 +467,11 @@ exercise.number(
         "That interval comes from all 142 countries. Use `my_fit`.": lambda: np.diff(
             np.exp(log_log.get_prediction(newcomer).conf_int())
         ),
+        "`pop` counts people, not millions of people.": lambda: np.diff(
+            np.exp(my_fit.get_prediction(newcomer.assign(pop=10)).conf_int())
+        ),
     },
-    also=[lambda: np.diff(np.exp(my_fit.get_prediction(newcomer).conf_int()))],
+    also=[lambda: np.diff(np.exp(my_fit.get_prediction(my_newcomer).conf_int()))],
 )
 
 # %% [markdown]
@@ -468,8 +513,8 @@ for earlier in [1967, 1972, 1977]:
 # %% [markdown]
 # ### Exercise: The pleasant surprises
 #
-# Which three countries in `mine` outlive the predictions of `log_log` by the most years? Store
-# their residuals in years as `my_surprises`, a Series labelled by country.
+# Stay with `log_log`. Which three countries in `mine` outlive its predictions by the most years?
+# Store their residuals in years as `my_surprises`, a Series labelled by country.
 
 # %%
 my_misses = mine["lifeExp"] - np.exp(log_log.predict(mine))
@@ -492,6 +537,14 @@ exercise.table(
         "These residuals are in logs, like everything in `log_log.resid`. We want years.": lambda: (
             log_log.resid[mine.index].nlargest(3)
         ),
+        "The exponential of a log residual is a ratio, not years. Convert the predictions.": (
+            lambda: np.exp(log_log.resid[mine.index]).nlargest(3)
+        ),
+        "These are the misses of `my_fit`. Predict with `log_log`.": lambda: (
+            mine["lifeExp"]
+            - np.exp(fit_to("np.log(lifeExp) ~ np.log(gdpPercap) + np.log(pop)").fittedvalues)
+        ).nlargest(3),
+        "The residuals are right. Now keep only the three largest.": lambda: my_misses,
         "You have subtracted logs from years. Exponentiate the predictions first.": lambda: (
             mine["lifeExp"] - log_log.predict(mine)
         ).nlargest(3),
@@ -562,6 +615,13 @@ exercise.function(
         "The yardstick is the mean of the actual values, not of the predictions.": (
             lambda actual, predicted: 1 - sse(actual, predicted) / sse(actual, predicted.mean())
         ),
+        "This uses `life`, so it works only for 1982. Use the function's own arguments.": (
+            lambda actual, predicted: 1 - sse(actual, predicted) / sse(life, life.mean())
+        ),
+        "The predictions' share of the spread equals R² only for a least-squares fit. Start from "
+        "the residuals.": (
+            lambda actual, predicted: sse(predicted, actual.mean()) / sse(actual, actual.mean())
+        ),
         "A squared correlation equals R² for a least-squares fit, but not for any predictions.": (
             lambda actual, predicted: np.corrcoef(actual, predicted)[0, 1] ** 2
         ),
@@ -620,6 +680,7 @@ fair_ratio = ho.sse(life, log_input.predict(world_1982)) / log_log_sse
 exercise.number(
     "fair_ratio",
     points=2,
+    tolerance=3e-4,  # one of the SSEs is printed above, rounded
     hints=[
         "Go back to the predictions. Only one of the two models needs converting.",
         "Give `ho.sse` the actual years and the exponentiated predictions of `log_log`.",
@@ -634,10 +695,22 @@ exercise.number(
         "This sets actual years against predicted logs. Exponentiate those predictions.": lambda: (
             log_input.ssr / ho.sse(life, log_log.fittedvalues)
         ),
+        "That is a fair comparison too, but in logs. Measure both models in years.": lambda: (
+            ho.sse(np.log(life), np.log(log_input.fittedvalues)) / log_log.ssr
+        ),
+        "`log_input` logs only its input, so its predictions are in years already.": lambda: (
+            ho.sse(life, np.exp(log_input.fittedvalues)) / log_log_sse
+        ),
         "The fraction is upside down: `log_input` goes on top.": lambda: 1 / fair_ratio,
     },
-    also=[lambda: log_input.ssr / ((life - np.exp(log_log.fittedvalues)) ** 2).sum()],
+    also=[
+        lambda: log_input.ssr / ((life - np.exp(log_log.fittedvalues)) ** 2).sum(),
+        lambda: 4648 / log_log_sse,
+    ],
 )
+
+# %% [markdown]
+# In the same units it is nearly a tie, as the picture said it should be.
 
 # %% tags=["author"]
 assert 0.95 < fair_ratio < 1
@@ -739,8 +812,9 @@ print(f"exp of the mean log: {np.exp(np.log(earnings).mean()):.0f}; mean: {earni
 # larger than the loss. A model of $\log y$ estimates a mean log, so its exponentiated predictions
 # aim below the mean of $y$. That matters whenever you add predictions up, as in a budget.
 #
-# The residuals tell us how far below. Each $e^{e_i}$ is one row's ratio of actual to predicted.
-# Their average is the **smearing factor**, and multiplying by it corrects the prediction:
+# The residuals tell us how far below. If $e_i$ is a residual in logs, $\exp(e_i)$ is that row's
+# ratio of actual to predicted. The average of these ratios is the **smearing factor**, and
+# multiplying by it corrects the prediction:
 #
 # $$\hat y = \exp\big(\widehat{\log y}\big) \times \frac{1}{n} \sum_{i=1}^n \exp(e_i).$$
 #
@@ -802,6 +876,13 @@ exercise.number(
         ),
         "That factor belongs to `income_fit`. Each fit has its own, from its own residuals.": (
             lambda: np.exp(log_at_70) * smearing_factor(income_fit)
+        ),
+        "That factor belongs to `my_fit`, which predicts lives. Use your new fit's.": lambda: (
+            np.exp(log_at_70)
+            * smearing_factor(fit_to("np.log(lifeExp) ~ np.log(gdpPercap) + np.log(pop)"))
+        ),
+        "`income_fit` saw all 142 countries. Fit the same formula to `mine`.": lambda: (
+            np.exp(income_fit.predict({"lifeExp": [70]})) * smearing_factor(income_fit)
         ),
     },
     also=[lambda: np.mean(np.exp(log_at_70 + my_income_fit.resid))],
