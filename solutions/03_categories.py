@@ -191,6 +191,14 @@ exercise.function(
         "This drops the first level in the alphabet, whichever baseline was asked for.": (
             lambda values, baseline: pd.get_dummies(values, dtype=int, drop_first=True)
         ),
+        "Only one column was made. Is your `return` inside the loop?": (
+            lambda values, baseline: indicator(values, values[0]).to_frame(values[0])
+        ),
+        "Every column marks the baseline's rows. Each should mark the rows of its own level.": (
+            lambda values, baseline: pd.DataFrame(
+                {level: indicator(values, baseline) for level in indicators(values, baseline)}
+            )
+        ),
     },
     also=[lambda values, baseline: pd.get_dummies(values).drop(columns=baseline)],
 )
@@ -198,8 +206,9 @@ exercise.function(
 # %% [markdown]
 # ## What the coefficients say
 #
-# You need not build indicators again. Name a categorical column in a formula and they are built
-# for you, with the first level as the baseline. Let us try it on the whole table.
+# You need not build indicators again. Name a column of text, or a pandas categorical, in a formula
+# and they are built for you. The first level, here alphabetically, is the baseline. Let us try it
+# on the whole table.
 
 # %%
 smf.ols("lifeExp ~ continent", world).fit().params
@@ -252,9 +261,9 @@ coded = mine.assign(code=mine["continent"].map(codes).astype(int))
 # %% [markdown]
 # ### Exercise: Make a mistake on purpose
 #
-# Fit `lifeExp ~ code` to the rows of `coded`, as if the code were an amount. Store the residual of
-# the Americas' *mean* as `coded_miss`: the mean `lifeExp` of your American countries, minus this
-# model's prediction for code 2, in years.
+# Fit `lifeExp ~ code` to the rows of `coded`, as if the code were an amount. By how many years does
+# it miss the Americas? Take the mean `lifeExp` of your American countries, subtract this model's
+# prediction for code 2, and store the result as `coded_miss`.
 
 # %%
 coded_fit = smf.ols("lifeExp ~ code", coded).fit()
@@ -279,6 +288,9 @@ exercise.number(
         ),
         "That uses the mean of all 25 American countries. Use those in your sample.": lambda: (
             coded_miss - americas_mean + means["Americas"]
+        ),
+        "A prediction needs the intercept as well as the slope.": lambda: (
+            americas_mean - 2 * coded_fit.params["code"]
         ),
         "The slope is added once for each unit of `code`, and the Americas have two.": lambda: (
             americas_mean - coded_fit.params.sum()
@@ -402,10 +414,10 @@ for ax, power, name in zip(
 plt.show()
 
 # %% [markdown]
-# Absolute loss bottoms out at the **median**. Raise your guess a little, and you move closer to
-# every country above it and equally far from every country below. That pays until the two groups
-# are the same size. Squared loss also cares how far away each country is, so Afghanistan, at 43.8
-# years, drags it down.
+# Absolute loss bottoms out at the **median**. Raise your guess a little, and each country above it
+# takes as much off the loss as each country below it adds. That pays until the two groups are the
+# same size. Squared loss also cares how far away each country is, so Afghanistan, at 43.8 years,
+# drags the best guess down.
 
 # %% tags=["author"]
 for power, best in [(2, asia.mean()), (1, asia.median())]:
@@ -439,6 +451,12 @@ exercise.number(
         "That is the prediction for Europe. The intercept supplies part of it.": lambda: my_medians[
             "Europe"
         ],
+        "Those are the medians of all the countries. Use `mine`.": lambda: np.diff(
+            world_2007.groupby("continent")["lifeExp"].median()[["Africa", "Europe"]]
+        ),
+        "Absolute loss changes the baseline's prediction too: it is no longer Africa's mean.": (
+            lambda: my_medians["Europe"] - mine.loc[mine["continent"] == "Africa", "lifeExp"].mean()
+        ),
     },
     also=[lambda: np.diff(my_medians[["Africa", "Europe"]])],
 )
@@ -500,6 +518,7 @@ exercise.number(
         "The old intercept already paid for the rain, so this charges for it twice.": lambda: (
             70 - 0.3 * 12
         ),
+        "That is how far the intercept moves. Where does it end up?": lambda: 0.3 * 12,
         "That would be right if it rained on every visit.": lambda: 70.0 + 12,
         "With the same intercept, the new term would lower the average prediction.": lambda: 70.0,
         "Weight the cost of rain by the share of wet visits, not of dry ones.": lambda: (
@@ -568,6 +587,7 @@ exercise.table(
         ),
         "Those are weekdays. Switch on the weekend indicator.": lambda: [66, 66 - 11],
         "These visitors came as a family, which has its own term.": lambda: [56, 56 - 11],
+        "The numbers are right, but the small day goes first.": lambda: two_weekends[::-1],
         "The model with bands has its own intercept.": lambda: [72, 72 - 11],
     },
     also=[lambda: (62.0, 51.0), lambda: pd.Series({"small": 62, "large": 51})],
@@ -582,11 +602,12 @@ exercise.table(
 # %%
 def draw_bands(bands=4):
     rows = world_2007.sort_values("gdpPercap")
-    rows["band"] = pd.qcut(rows["gdpPercap"], bands, labels=False)
+    rows["band"] = pd.qcut(rows["gdpPercap"], bands, labels=False)  # numbers them 0, 1, 2, ...
     fit = smf.ols("lifeExp ~ C(band)", rows).fit()
     ax = sns.scatterplot(rows, x="gdpPercap", y="lifeExp", color="0.7")
     ax.plot(rows["gdpPercap"], fit.fittedvalues, drawstyle="steps-mid")
     ax.set(xscale="log", xlabel="GDP per head (dollars, log scale)", ylabel=LIFE)
+    ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.set(title=f"{bands} bands, 2007: SSE {ho.sse(rows['lifeExp'], fit.fittedvalues):,.0f}")
     plt.show()
 
@@ -636,6 +657,15 @@ exercise.model(
         "`pd.cut(..., 3)` makes three bands of equal width. Give it the edges instead.": lambda: (
             fit_bands(mine, 3, labels=["low", "mid", "high"])
         ),
+        "`pd.qcut` chooses its own edges. Use `pd.cut`, which takes yours.": lambda: smf.ols(
+            "lifeExp ~ C(band)", mine.assign(band=pd.qcut(mine["gdpPercap"], 3, labels=False))
+        ).fit(),
+        "Those are the theme park's edges. The middle band of income ends elsewhere.": lambda: (
+            fit_bands(mine, [0, 3000, 8000, np.inf])
+        ),
+        "The bands are right, but this is the fit to all 142 countries. Use `mine`.": lambda: (
+            fit_bands(world_2007, edges)
+        ),
         "The richest countries fell outside your bands and were dropped. Add a last edge.": (
             lambda: fit_bands(mine, edges[:3], labels=["low", "mid"])
         ),
@@ -684,7 +714,9 @@ assert with_income.bse.filter(like="continent").idxmax() == "continent[T.Oceania
 #
 # Lesson 02 gave `year` one slope. Was progress really so steady? On all the rows of `world`, fit
 # `lifeExp` (not logged) to the log of `gdpPercap` and to `year` **as a category**. Plot the years'
-# coefficients, with the baseline 1952 at zero, and keep the Axes as `year_plot`.
+# coefficients as points, with the baseline 1952 at zero, and keep the Axes as `year_plot`. Put the
+# years along the x-axis, as `ho.plots.coefficients` does when the levels are numbers, and label
+# both axes.
 
 # %%
 by_year = smf.ols("lifeExp ~ np.log(gdpPercap) + C(year)", world).fit()
@@ -711,6 +743,12 @@ exercise.figure(
         ),
         "Income is in plain dollars here: the straight line that failed in lesson 02.": lambda: (
             plot_years("lifeExp ~ gdpPercap + C(year)")
+        ),
+        "`year` went in as an amount, so it has just one coefficient. Make it a category.": (
+            lambda: plot_years("lifeExp ~ np.log(gdpPercap) + year")
+        ),
+        "These coefficients are in logs. Leave `lifeExp` in years this time.": lambda: plot_years(
+            "np.log(lifeExp) ~ np.log(gdpPercap) + C(year)"
         ),
         "1952 is missing, so a reader cannot see what the years are compared with.": lambda: (
             plot_years("lifeExp ~ np.log(gdpPercap) + C(year)", baseline=False)
@@ -801,6 +839,14 @@ exercise.number(
         "That is a doubling in Africa, the baseline.": lambda: base_slope * np.log(2),
         "That is Asia's slope for a step of 1 in logs. A doubling is a smaller step.": lambda: (
             base_slope + asia_extra
+        ),
+        "Doubling income does not double its log. How much does it add to the log?": lambda: (
+            2 * (base_slope + asia_extra)
+        ),
+        "With `:` alone, all the continents share one intercept. Give each its own.": lambda: (
+            np.diff(
+                smf.ols("lifeExp ~ np.log(gdpPercap):continent", mine).fit().predict(two_asians)
+            )
         ),
         "With `+`, all the continents share one slope. Let the inputs interact.": lambda: np.diff(
             smf.ols("lifeExp ~ np.log(gdpPercap) + continent", mine).fit().predict(two_asians)
