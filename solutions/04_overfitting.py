@@ -4,11 +4,10 @@
 # Washington's bike-share scheme has to have bicycles in the docks before the riders arrive. **How
 # many riders should it expect at each hour of the day?**
 #
-# A straight line will be too stiff for this job, and we can make it as bendy as we like. Every
-# extra bend will fit our data better, as every extra band did in lesson 03. Yet the scheme has no
-# use for predictions of hours that it has already counted. We need a way to tell a model that has
-# learnt something from one that has only memorised, and that way gives the course its name: some
-# rows are *held out*.
+# A straight line will be too stiff for this job, and we can make it as bendy as we like. But, as
+# with lesson 03's bands, when should we stop? The scheme has no use for predictions of hours that
+# it has already counted. We need a way to tell a model that has learnt something from one that has
+# only memorised, and that way gives the course its name: some rows are *held out*.
 #
 # **You will learn to**
 #
@@ -99,6 +98,8 @@ exercise.number(
         "`mse_resid` divides by the rows less the coefficients. Our MSE is a plain mean.": lambda: (
             line.mse_resid
         ),
+        "`.var()` divides by n − 1. Our MSE is a plain mean.": line.resid.var,
+        "Residuals cancel out to zero. Square each one before you average.": lambda: 0.0,
         "That is the mean size of the residuals. Square them first.": lambda: (
             line.resid.abs().mean()
         ),
@@ -191,6 +192,9 @@ exercise.function(
         "`int` always rounds down. Round to the nearest row.": lambda data, seed: cut_at(
             ho.shuffle(data, seed), int(0.8 * len(data)), int(0.8 * len(data))
         ),
+        "The pieces overlap: `.tail(cut)` takes the last `cut` rows.": lambda data, seed: cut_at(
+            ho.shuffle(data, seed), four_fifths(data), -four_fifths(data)
+        ),
         "Right pieces, wrong order. Return the training rows first.": lambda data, seed: (
             ho.random_split(data, seed=seed)[::-1]
         ),
@@ -266,6 +270,12 @@ exercise.number(
         "This line was fitted to the test rows. They are only for scoring.": lambda: rmse_of(
             "cnt ~ hr", my_test, my_test
         ),
+        "This line was fitted to `train`, which holds many of your test rows.": lambda: rmse_of(
+            "cnt ~ hr", train, my_test
+        ),
+        "Many rows of `test` are among your training rows. Score on `my_test`.": lambda: rmse_of(
+            "cnt ~ hr", my_train, test
+        ),
         "`line` was fitted to every row, your test rows included. Fit a new one.": lambda: ho.rmse(
             my_test["cnt"], line.predict(my_test)
         ),
@@ -326,6 +336,9 @@ exercise.model(
         ).fit(),
         "The square is missing. Outside `I(...)`, a power of `hr` is just `hr`.": lambda: smf.ols(
             "cnt ~ hr + I(hr**3)", my_train
+        ).fit(),
+        "The formula is right, but it is fitted to `train`. Use `my_train`.": lambda: smf.ols(
+            "cnt ~ poly(hr, 3)", train
         ).fit(),
         "The square and the cube are right, but a cubic needs the first power too.": lambda: (
             smf.ols("cnt ~ I(hr**2) + I(hr**3)", my_train).fit()
@@ -495,12 +508,18 @@ assert set(range(24)) - set(few["hr"]) == {20}
 assert abs(fit_degree(18, few).predict(hours)[20]) > 1000
 assert few_errors["train_mse"].is_monotonic_decreasing
 assert few_errors.loc[21, "test_mse"] > 20 * few_errors.loc[1, "test_mse"]
+misses = (test["cnt"] - fit_degree(21, few).predict(test)) ** 2
+assert misses[test["hr"] == 20].sum() > 0.95 * misses.sum()
+assert (
+    few_errors["test_mse"].min() < misses[test["hr"] != 20].mean() < few_errors.loc[1, "test_mse"]
+)
 assert few_errors.loc[3:13, "test_mse"].max() < 1.12 * few_errors["test_mse"].min()
 
 # %% [markdown]
 # This is the shape to remember. Training error slides down all the way, while test error falls,
 # levels off and climbs. We need the log scale to fit the climb on the page: degree 21 is more than
-# twenty times worse than the straight line.
+# twenty times worse than the straight line. Nearly all of that damage is done at hour 20. A
+# flexible model is at its wildest where it has no rows; without such a gap, the climb is gentler.
 #
 # ### Exercise: Which degree is best?
 #
@@ -566,6 +585,14 @@ exercise.table(
         "You refitted to the test rows. Both scores belong to the one fit.": lambda: promise(
             careless, fit_degree(21, my_test)
         ),
+        "These scores come from `few`, the worked example's 60 rows. Use `my_few`.": lambda: {
+            "promised": few_errors.loc[21, "train_mse"],
+            "delivered": score(fit_degree(21, few), my_test),
+        },
+        "The second score is on `test`, the worked example's rows. Use `my_test`.": lambda: {
+            **my_overfit,
+            "delivered": score(careless, test),
+        },
         "That is the sensible degree. Which one would training error choose?": lambda: promise(
             fit_degree(8, my_few)
         ),
@@ -582,9 +609,10 @@ assert len(my_few) == 24 and my_overfit["delivered"] > 1.5 * my_overfit["promise
 #
 # ### Exercise: A learning curve
 #
-# For each `size` below, fit degree 21 to `my_train.groupby("hr").head(size)`. On the Axes
-# `learning_curve`, draw two lines against `size`: the MSE on the rows that were fitted, and the MSE
-# on `my_test`. Keep both scales linear, and label both axes. What happens to the gap?
+# `my_train.groupby("hr").head(size)` takes `size` rows for each hour of the day. For each `size`
+# below, fit degree 21 to those rows. On an Axes called `learning_curve`, draw two lines against
+# `size`: the MSE on the rows that were fitted, and the MSE on `my_test`. Keep both scales linear,
+# and label both axes. What happens to the gap between the lines?
 
 # %%
 sizes = [1, 2, 4, 8, 16, 32]
@@ -634,6 +662,9 @@ exercise.figure(
             scored_on_all_training_rows
         ),
         "These are RMSEs. Plot the MSEs.": lambda: lines_of(sizes, *np.sqrt([on_sample, on_test])),
+        "The x-axis only counts 0, 1, 2. Give `.plot` the sizes too.": lambda: lines_of(
+            range(len(sizes)), on_sample, on_test
+        ),
         "The x-axis shows the total number of rows. Use the rows per hour.": lambda: lines_of(
             24 * np.array(sizes), on_sample, on_test
         ),
@@ -704,6 +735,12 @@ exercise.number(
             [score(fit_degree(3, half), half) for half in (even, odd)]
         ),
         "That is only the first turn. Swap the halves, and average.": lambda: turns[0],
+        "Only the second turn has been halved. Put brackets round the sum.": lambda: (
+            turns[0] + turns[1] / 2
+        ),
+        "Both scores come from the fit to `even`. Each turn needs its own fit.": lambda: score(
+            fit_degree(3, even), my_few
+        ),
         "That is the sum of the two turns. Take their mean.": lambda: sum(turns),
     },
     also=[lambda: (turns[0] + turns[1]) / 2],
@@ -751,12 +788,12 @@ assert few_errors.loc[7, "test_mse"] < 1.02 * few_errors["test_mse"].min()
 #
 # ### Exercise: Do it properly
 #
-# Repair the careless analysis. Choose among the degrees 1, 3, 5 and 7 by `cv_mse` on `my_few`. Fit
+# Repair the careless analysis. Choose among the degrees 1, 2, 4 and 8 by `cv_mse` on `my_few`. Fit
 # the winner to all of `my_few`. Only then use `my_test`, and store the **MSE** there as
 # `my_honest_mse`. How does it compare with what degree 21 delivered?
 
 # %%
-my_cv = pd.Series({degree: cv_mse(degree, my_few) for degree in [1, 3, 5, 7]})
+my_cv = pd.Series({degree: cv_mse(degree, my_few) for degree in [1, 2, 4, 8]})
 my_honest_mse = score(fit_degree(my_cv.idxmin(), my_few), my_test)
 
 # %%
@@ -775,11 +812,15 @@ exercise.number(
         "The final fit has seen all of `my_train`. You have only `my_few`.": lambda: score(
             fit_degree(my_cv.idxmin(), my_train), my_test
         ),
+        "That is a rival degree's score. Let `cv_mse` choose, not `my_test`.": lambda: min(
+            score(fit_degree(degree, my_few), my_test)
+            for degree in my_cv.index.drop(my_cv.idxmin())
+        ),
         "The final fit was made on the test rows. Fit to `my_few`.": lambda: score(
             fit_degree(my_cv.idxmin(), my_test), my_test
         ),
     },
-    also=[lambda: score(fit_degree(min([1, 3, 5, 7], key=my_cv.get), my_few), my_test)],
+    also=[lambda: score(fit_degree(min([1, 2, 4, 8], key=my_cv.get), my_few), my_test)],
 )
 
 # %% tags=["author"]
