@@ -90,6 +90,9 @@ exercise.model(
         "This fit has seen every house, so none is left to test it on.": lambda: smf.ols(
             f"{medium} + landValue", houses
         ).fit(),
+        "The formula is right, but it is fitted to `train`. Use `my_train`.": lambda: smf.ols(
+            f"{medium} + landValue", train
+        ).fit(),
         "Land value is the only input here. Keep the medium model's inputs too.": lambda: smf.ols(
             "price ~ landValue", my_train
         ).fit(),
@@ -143,6 +146,9 @@ exercise.number(
         "`medium_fit` was fitted to `train`, which holds many of your test houses.": lambda: (
             price_rmse(medium_fit, my_test) - price_rmse(my_land_fit, my_test)
         ),
+        "These scores come from two different splits. Use yours for both models.": lambda: (
+            price_rmse(medium_fit, test) - price_rmse(my_land_fit, my_test)
+        ),
         "That is the new model's RMSE. How much lower is it than the medium model's?": lambda: (
             price_rmse(my_land_fit, my_test)
         ),
@@ -176,6 +182,7 @@ exercise.number(
     ],
     mistakes={
         "That counts terms. A term with a category in it takes several columns.": lambda: 11,
+        "In `heating:fuel`, each indicator of one meets each of the other.": lambda: 18,
         "Nearly. Did you count the intercept?": lambda: 19,
         "Two too many. Inputs are not squared, nor are two levels of one input paired.": lambda: 22,
         "The baseline level has no indicator of its own, as in lesson 03.": lambda: 31,
@@ -324,6 +331,9 @@ exercise.function(
         "Every call makes the same split. Pass `seed` on to `ho.random_split`.": (
             lambda formula, data, seed: holdout_rmse(formula, data, 1)
         ),
+        "This uses the lesson's split, not the new one.": lambda formula, data, seed: price_rmse(
+            smf.ols(formula, train).fit(), test
+        ),
         "This splits `houses`, whatever table it is given. Use `data`.": (
             lambda formula, data, seed: holdout_rmse(formula, houses, seed)
         ),
@@ -337,7 +347,8 @@ exercise.function(
 # ## Ten verdicts, then a hundred
 #
 # `ho.repeated_holdout` runs that function's three steps in a loop, with a new seed each time. All
-# the models sit the same exam in each repeat. Our first split is repeat 1.
+# the models sit the same exam in each repeat. Our first split is repeat 1. There are 300 fits to
+# make, so give the loop a little time.
 
 # %%
 models = {"small": small, "medium": medium, "large": large}
@@ -383,8 +394,6 @@ assert 0.25 < (gap < 0).mean() < 0.36 and gap.min() > -10_000 and 100_000 < gap.
 assert by_split.mean().idxmin() == by_split.median().idxmin() == "medium"
 assert (by_split["small"] > by_split["medium"]).all()
 assert round(by_split["medium"].mean(), -3) == 68_000
-eighty = medium_fit.get_prediction(test).summary_frame(alpha=0.2)
-assert test["price"].between(eighty["obs_ci_lower"], eighty["obs_ci_upper"]).mean() > 0.8
 
 # %% [markdown]
 # **The medium model wins on average**, with an RMSE of about \\$68,000. When the large model wins,
@@ -418,6 +427,9 @@ exercise.table(
         "These are the mean test errors. Take away the training errors.": lambda: my_means[
             "test_rmse"
         ],
+        "These come from `errors`, the worked example's 100 splits. Run ten of your own.": lambda: (
+            (errors["test_rmse"] - errors["train_rmse"]).groupby(errors["model"]).mean()
+        ),
         "These are medians, which hide the disasters. Take means.": my_gaps["gap"].median,
         "These are totals over the ten repeats. Take means.": my_gaps["gap"].sum,
     },
@@ -451,9 +463,10 @@ assert len(alike) == 15 and alike["lotSize"].max() < 1.3
 # one's combination, none on more than 1.3 acres, and a slope that leans on them is carried out to
 # 12.2.
 #
-# So the small model is too stiff, and the large one too easily swayed. To see the two faults apart
-# we need to know the truth, so we turn to a **simulated** town, where price follows a known curve
-# in floor area, plus noise. We draw 40 separate training samples and fit a polynomial to each.
+# So the large model is too easily swayed. The small one, which lost to the medium model on all 100
+# splits, has the opposite fault: it is too stiff. To tell the two faults apart we need to know the
+# truth, so we turn to a **simulated** town, where price follows a known curve in floor area, plus
+# noise. We draw 40 separate training samples and fit a polynomial to each.
 # (NumPy's `Polynomial.fit` is least squares without the formula.)
 
 
@@ -519,8 +532,8 @@ assert faults(1, 1600)[0] > 0.7 * faults(1, 25)[0] and faults(8, 1600)[1] < faul
 # ### Exercise: Take an error apart
 #
 # Write `bias_and_variance(predictions, truth)`. It takes a NumPy array of predictions for one
-# house, each from a different training sample, and that house's true mean price. It returns two
-# numbers: the **squared** bias, then the variance. Use a plain mean for each $E$.
+# house, each from a different training sample, and that house's true mean price. It returns a pair
+# of numbers: the **squared** bias, then the variance. Use a plain mean for each $E$.
 #
 # Then try it on a simulated house of 2,500 square feet, at each of the three degrees. The
 # predictions for degree 1 are `np.array([curve(2500) for curve in simulated_fits(1, 25)])`.
@@ -581,7 +594,7 @@ coverage(np.array([1, 5, 9, 4]), lower=np.array([0, 6, 8, 3]), upper=np.array([2
 #
 # Lesson 02 drew a 95% confidence band, so try that. Guess its coverage first. Then take the band's
 # columns, `mean_ci_lower` and `mean_ci_upper`, and store their coverage of the prices in `my_test`
-# as `my_band_coverage`, a share between 0 and 1.
+# as `my_band_coverage`, a share between 0 and 1, unrounded.
 
 # %%
 my_ranges = smf.ols(medium, my_train).fit().get_prediction(my_test).summary_frame()
@@ -659,8 +672,9 @@ assert np.allclose(width / 2, 1.96 * np.sqrt(ranges["mean_se"] ** 2 + medium_fit
 # ### Exercise: Repair the range
 #
 # Over all the houses the promise is kept, but with a range about \\$260,000 wide. The agent would
-# rather be wrong more often and say something useful. Fit `medium` to `my_train`, and make **80%**
-# prediction intervals for `my_test`. Store their coverage as `my_coverage`, a share from 0 to 1.
+# rather be wrong more often and say something useful. Fit `medium` to `my_train`, and get **80%**
+# prediction intervals for `my_test` from `summary_frame`. Store their coverage as `my_coverage`, a
+# share between 0 and 1, unrounded.
 
 # %%
 my_eighty = smf.ols(medium, my_train).fit().get_prediction(my_test).summary_frame(alpha=0.2)
@@ -675,6 +689,9 @@ exercise.number(
     ],
     mistakes={
         "These are still 95% intervals. Change `alpha`.": lambda: covered(my_test, "obs", 0.05),
+        "These are 90% intervals. `alpha` counts the misses on both sides together.": lambda: (
+            covered(my_test, "obs", 0.1)
+        ),
         "`alpha` is the share to miss, not the share to cover.": lambda: covered(
             my_test, "obs", 0.8
         ),
@@ -693,15 +710,21 @@ exercise.number(
 )
 
 # %% [markdown]
-# These intervals assume Gaussian noise with the same spread for every house. If that is wrong,
-# coverage can stray from its promise, or be right on average and wrong for particular owners. Is
-# 95% true for cottages and for mansions alike?
+# Do not be alarmed if you covered more than you promised: on the worked split, 80% intervals cover
+# 87%. They assume Gaussian noise, but a few huge errors inflate $\hat\sigma$ and make the range too
+# wide for the ordinary house.
+#
+# They also assume the same spread for every house, so coverage can be right on average and wrong
+# for particular owners. Are the 95% intervals true for cottages and for mansions alike?
 
 # %%
 size_band = pd.cut(test["livingArea"], [0, 1500, 2500, 6000])
 inside.groupby(size_band).agg(houses="size", coverage="mean").round(2)
 
 # %% tags=["author"]
+eighty = medium_fit.get_prediction(test).summary_frame(alpha=0.2)
+assert round(coverage(test["price"], eighty["obs_ci_lower"], eighty["obs_ci_upper"]), 2) == 0.87
+assert medium_fit.resid.kurt() > 3
 by_size = inside.groupby(size_band).mean()
 assert by_size.iloc[0] > 0.98 and by_size.iloc[2] < 0.87
 assert width.groupby(size_band).median().max() < 1.02 * width.median()
@@ -739,6 +762,12 @@ exercise.figure(
         "These are the test houses. Use the training rows, which are more numerous.": lambda: dots(
             my_test, my_test["price"] - smf.ols(medium, my_train).fit().predict(my_test)
         ),
+        "These residuals belong to `medium_fit` and `train`. Fit your own model.": lambda: dots(
+            train, medium_fit.resid
+        ),
+        "The x-axis shows the predicted price. Use the floor area.": lambda: dots(
+            my_train.assign(livingArea=my_train["price"] - my_residuals), my_residuals
+        ),
         "The picture is upside down. Subtract the prediction from the actual price.": lambda: dots(
             my_train, -my_residuals
         ),
@@ -756,12 +785,13 @@ assert my_spread.iloc[2] > 1.3 * my_spread.iloc[0]
 # %% [markdown]
 # ### Exercise: Build a better range
 #
-# The agent will now ask owners anything, if it narrows the range. Write `price_range(known, new)`.
-# It fits a model of your choice to the table `known`, and returns a data frame with the columns
-# `lower` and `upper`: a **90%** prediction interval, in dollars, for each row of `new`.
+# The agent settles on a range that holds **90%** of prices, and wants it narrow. You may use any
+# inputs, transform the target, or adjust the width in the light of held-out coverage. Write
+# `price_range(known, new)`. It fits a model to the table `known`, and returns a data frame with
+# just two columns, `lower` and `upper`: the range, in dollars, for each row of `new`.
 #
 # The check passes it `train`, and `test` without its prices. Coverage must be between 88% and 98%,
-# and the median width at most \\$205,000. Develop your ideas on splits of `train`, so that the test
+# and the median width at most \\$210,000. Develop your ideas on splits of `train`, so that the test
 # rows stay unspent.
 
 
@@ -791,13 +821,15 @@ exercise.intervals(
     call=(train, test.drop(columns="price")),
     actual=test["price"],
     coverage=(0.88, 0.98),
-    widest=205_000,
+    widest=210_000,
     hints=[
-        "The width comes mostly from what the inputs cannot explain. What has the form left out?",
+        "What has the form left out? And on which scale might the residuals fan out less?",
         "Add columns, and set `alpha`. If you model `np.log(price)`, exponentiate both ends.",
     ],
     mistakes={
-        "The medium model is too unsure. Give it inputs that it lacks.": ranges_from(medium),
+        "The medium model's range is too wide. Try more inputs, or a log target.": ranges_from(
+            medium
+        ),
         "That is the confidence band for the mean. An owner sells one house.": ranges_from(
             f"price ~ {everything}", kind="mean"
         ),
@@ -808,7 +840,12 @@ exercise.intervals(
             f"np.log(price) ~ {everything}"
         ),
     },
-    also=[ranges_from(f"price ~ {everything}"), ranges_from(f"{medium} + landValue")],
+    also=[
+        ranges_from(f"price ~ {everything}"),
+        ranges_from(f"{medium} + landValue"),
+        ranges_from(medium, alpha=0.15),
+        lambda known, new: np.exp(ranges_from(f"np.log(price) ~ {inputs}")(known, new)),
+    ],
 )
 
 # %% [markdown]
@@ -935,6 +972,8 @@ exercise.choice(
 # - Many will distrust their own correct answer for the band's coverage. Let them.
 # - The 80% intervals usually cover more than 80%. A few huge errors inflate the residuals' standard
 #   deviation, so the Gaussian interval is too wide for the ordinary house.
+# - "Build a better range" judges coverage and width, not method, so a larger `alpha` can pass. Ask
+#   those who changed it which rows they tuned it on.
 # - The 100 splits share their houses, so the spread of their scores divided by ten is not a
 #   standard error for performance on new data.
 #
