@@ -139,6 +139,7 @@ def test_spellings_of_a_series(value):
         (np.log(MEANS), "log scale"),
         (MEANS.where(MEANS.index != "oil"), "missing value"),
         (SUMMARY, "one column"),
+        (list(MEANS.index), "numbers are wanted"),
         (3.0, "should be"),
         (np.zeros(300_000), "too large"),
     ],
@@ -211,6 +212,11 @@ def test_a_wrong_model_is_diagnosed(model_verdict, formula, rows, words):
     assert refused(model_verdict(smf.ols(formula, rows).fit()), words)
 
 
+def test_a_students_own_column_is_not_taken_for_a_missing_term(model_verdict):
+    own = HOUSES.assign(size=np.sqrt(HOUSES["livingArea"]))
+    assert refused(model_verdict(smf.ols("price ~ size + fuel", own).fit()), "predictions")
+
+
 def test_an_unfitted_model(model_verdict):
     assert refused(model_verdict(smf.ols("price ~ age", HOUSES)), ".fit()")
     assert refused(model_verdict(LinearRegression()), ".fit()")
@@ -230,6 +236,7 @@ def test_functions_are_called_on_fresh_arguments():
         return [total, list(x)]
 
     assert verdict(doubles_in_place).status == verdict(doubles_in_place).status == "right"
+    assert verdict(lambda x: {"total": x.sum(), "double": x * 2}).status == "right"
     assert verdict(lambda x: ...).status == "blank"
     assert refused(verdict(lambda x: None), "`return`")
     assert refused(verdict(lambda x: 1 / 0), "`answer([1.0, 2.0])` raised ZeroDivisionError")
@@ -249,7 +256,7 @@ def test_intervals_must_cover_without_being_vague():
     actual = pd.Series(np.arange(10.0))
 
     def around(low, high):
-        return lambda x: pd.DataFrame({"upper": high, "lower": low}, index=x.index)
+        return lambda x: pd.DataFrame({"upper": high, "lower": low, "other": 0}, index=x.index)
 
     options = {"call": (actual,), "actual": actual, "coverage": (0.8, 0.95), "widest": 10}
     verdict = judge_of("intervals", around(0, 8), **options)

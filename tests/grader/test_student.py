@@ -56,7 +56,7 @@ def test_misuse_is_explained_without_a_traceback(notebook):
 
 
 def test_a_students_text_stays_text(notebook):
-    notebook.means = ["<script>", 1, 2]
+    notebook.means = {"gas": 1, "oil": 2, "<script>": 3}
     student.check("means")
     assert "&lt;script&gt;" in notebook.shown[-1]["text/html"]
 

@@ -40,6 +40,7 @@ def _capture_result(result: Any, shape: Any, probe: Plain) -> Plain:
         return tables.capture(result, probe)
     if isinstance(result, str) or not hasattr(result, "__len__"):
         raise wrong_type(f"{len(shape)} values", result)
+    result = list(result.values()) if isinstance(result, dict) else result
     if len(result) != len(shape):
         raise Problem("parts", found=len(result), wanted=len(shape))
     return {"parts": [_capture_result(*pair, probe) for pair in zip(result, shape, strict=True)]}
@@ -89,10 +90,12 @@ def _predictions(answer: Plain, rules: Plain, names: list[str]) -> numbers.Float
     """The columns that the function returned, lined up with the rows it was asked about."""
     (table,) = answer["results"]
     columns = table["columns"]
+    if set(names) <= set(columns):
+        columns = {name: columns[name] for name in names}
     if len(columns) != len(names):
         wanted = " and ".join(f"`{name}`" for name in names) if len(names) > 1 else "predictions"
         raise Problem("type", wanted=f"just {wanted}", found=f"{len(columns)} columns wide")
-    chosen = [columns[name] for name in names] if set(names) == set(columns) else columns.values()
+    chosen = columns.values()
     if not all(map(tables.is_numeric, chosen)):
         raise Problem("type", wanted="numbers", found="text")
     values = np.array(list(chosen), dtype=float)

@@ -139,7 +139,8 @@ def _predicts_alike(answer: Plain, reference: Plain, rules: Plain) -> bool:
 
 def _diagnose_terms(answer: Plain, reference: Plain) -> bool:
     """Raise the first difference between two formulas, or say whether they are known to match."""
-    if "terms" not in answer or "terms" not in reference:
+    # A formula that fails on the probe rows uses columns of the student's own, under other names.
+    if "terms" not in answer or "terms" not in reference or "error" in answer:
         return False
     if answer["response"] != reference["response"]:
         raise Problem("response", found=answer["response"])

@@ -64,14 +64,15 @@ def name_slip(found: ArrayLike, wanted: ArrayLike) -> None:
     for code, slip in SLIPS.items():
         with np.errstate(all="ignore"):
             slipped = slip(right)
-        if np.isfinite(slipped).any() and agree(found, slipped, {}).all():
+        # The log of a column of zeros and ones would pass for any column of zeros.
+        usable = np.array_equal(np.isfinite(slipped), np.isfinite(right))
+        if usable and np.isfinite(slipped).any() and agree(found, slipped, {}).all():
             raise Problem(code)
 
 
-def is_near(found: float, wanted: float) -> bool:
-    return abs(found - wanted) <= 0.01 * abs(wanted) or any(
-        found == round(wanted, places) != 0 for places in range(6)
-    )
+def is_coarse(found: float, wanted: float) -> bool:
+    """Whether `found` is the right number, rounded to too few digits."""
+    return found != 0 and any(found == float(f"{wanted:.{digits}g}") for digits in (1, 2))
 
 
 def capture(value: Any, probe: Plain) -> Plain:
@@ -94,6 +95,8 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
     if not np.isfinite(found):
         raise Problem("not_finite", found=found)
     name_slip(found, wanted)
-    if not whole and is_near(found, wanted):
+    if not whole and is_coarse(found, wanted):
+        raise Problem("coarse", found=f"{found:.7g}")
+    if not whole and abs(found - wanted) <= 0.01 * abs(wanted):
         raise Problem("near", found=f"{found:.7g}")
     raise Problem("high" if found > wanted else "low", found=f"{found:.7g}")

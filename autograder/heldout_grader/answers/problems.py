@@ -14,8 +14,10 @@ WORDING = {
     "not_finite": "{subject} is {found}. Look for missing values, or the log of zero.",
     "high": "{subject} is {found}, which is too high.",
     "low": "{subject} is {found}, which is too low.",
-    "near": "{subject} is {found}: close, but not the same number. Compute it without rounding "
-    "along the way, and keep at least three significant digits.",
+    "coarse": "{subject} is {found}, which is rounded too far. Keep at least three significant "
+    "digits.",
+    "near": "{subject} is {found}: close, but not the same number. Check which rows and which "
+    "model you used, and that you did not round along the way.",
     "sign": "{subject} has the wrong sign. Check the order of your subtraction.",
     "squared": "{subject} is the square of what is wanted. Is a square root missing?",
     "rooted": "{subject} is the square root of what is wanted. Take no root here.",
@@ -25,12 +27,13 @@ WORDING = {
     "fraction": "{subject} is a fraction, but a percentage is wanted.",
     "missing_column": "{subject} has no column `{column}`.",
     "extra_column": "{subject} has a column `{column}` that was not asked for.",
-    "rows": "{subject} has {found} rows, which is too {how}.",
+    "rows": "{subject} has too {how} rows: {found}.",
     "labels": "{subject} has a row labelled `{label}` that does not belong there.",
     "order": "{subject} holds the right rows in the wrong order.",
     "cell": "{subject} first differs in {where}, where you have {found}.",
-    "rounded": "{subject} is close in {where}, but {found} is not the same number. Leave the "
-    "values unrounded, or keep at least three significant digits.",
+    "rounded": "{subject} has {found} in {where}, which is rounded too far. Keep at least three "
+    "significant digits.",
+    "text_values": "{subject} has text in {where}, but numbers are wanted there.",
     "option": "{subject} should be one letter in quotes, out of {options}.",
     "word": "{subject} includes `{found}`, which is not right.",
     "missing_word": "{subject} is right as far as it goes, but something is missing.",
@@ -52,7 +55,7 @@ WORDING = {
     "scale": "{subject} should have a {wanted} scale on its {axis} axis.",
     "swapped": "{subject} has its axes the wrong way round.",
     "points": "{subject} does not show the points that were asked for.",
-    "point_count": "{subject} shows {found} points, which is too {how}.",
+    "point_count": "{subject} shows too {how} points: {found}.",
     "line": "{subject} is missing a line, or one of its lines follows the wrong values.",
     "bars": "{subject} does not have the bars that were asked for.",
     "axis_label": "{subject} shows the right data. Now label its {axis} axis.",

@@ -195,7 +195,9 @@ def _compare_values(found: Columns, order: list[int], reference: Plain, rules: P
         item = column[row]
         if item is None:
             raise Problem("cell", where=where, found="a missing value")
-        near = numeric and isinstance(wanted[row], float) and numbers.is_near(item, wanted[row])
+        if isinstance(item, str) and is_numeric(wanted):
+            raise Problem("text_values", where=where)
+        near = numeric and isinstance(wanted[row], float) and numbers.is_coarse(item, wanted[row])
         shown = f"{item:.7g}" if isinstance(item, float) else f"`{item}`"
         raise Problem("rounded" if near else "cell", where=where, found=shown)
 
@@ -233,7 +235,12 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
             len(reference["columns"]),
             reference["size"],
         )
-        if not on_its_side or problem.code not in {"type", "missing_column", "extra_column", "rows"}:
+        if not on_its_side or problem.code not in {
+            "type",
+            "missing_column",
+            "extra_column",
+            "rows",
+        }:
             raise
         try:
             _compare_upright(_transposed(answer), reference, rules)
