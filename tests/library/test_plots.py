@@ -35,6 +35,27 @@ def test_names_run_down_y_beside_their_own_estimates(fit, ax):
     assert list(ax.lines[0].get_xdata()) == [fit.params[f"continent[T.{n}]"] for n in names]
 
 
+@pytest.mark.parametrize(("variable", "along"), [("year", 0), ("continent", 1)])
+def test_overlaid_series_stand_side_by_side_and_keep_their_data(fit, ax, variable, along):
+    ax.set_prop_cycle(color=["red", "blue"])
+    for _ in range(2):
+        ho.plots.coefficients(fit, variable, ax=ax)
+    first, second = (series.lines[0] for series in ax.containers)
+    np.testing.assert_array_equal(first.get_xydata(), second.get_xydata())
+
+    def lanes(colour):
+        """The columns, or rows, of pixels that hold this colour."""
+        ax.figure.canvas.draw()
+        pixels = np.asarray(ax.figure.canvas.buffer_rgba())[..., :3].astype(int)
+        return np.flatnonzero((np.abs(pixels - colour).max(axis=2) < 100).any(axis=along))
+
+    assert lanes([255, 0, 0]).min() < lanes([0, 0, 255]).min()
+    first.set_visible(False)
+    second.set_visible(False)
+    red, blue = lanes([255, 0, 0]), lanes([0, 0, 255])
+    assert min(len(red), len(blue)) >= len(first.get_xydata()) and not set(red) & set(blue)
+
+
 def test_predictions_are_on_x(ax):
     assert ho.plots.actual_vs_predicted([1, 2], [3, 5], ax=ax) is ax
     assert ax.collections[0].get_offsets().tolist() == [[3, 1], [5, 2]]

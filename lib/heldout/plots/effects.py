@@ -5,9 +5,39 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.container import ErrorbarContainer
+from matplotlib.patheffects import AbstractPathEffect
+from matplotlib.transforms import Affine2D
 
 from heldout.plots.canvas import GUIDE, PALETTE, axes_or_new, mark_penalties
 from heldout.tables import extract_coef, tidy
+
+SERIES_GAP_POINTS = 5
+
+
+class _Nudge(AbstractPathEffect):
+    """Draws an artist a few points aside. Its data stay exact for whoever reads them back."""
+
+    def __init__(self, shift: np.ndarray) -> None:
+        super().__init__()
+        self.shift = shift
+
+    def draw_path(
+        self, renderer: Any, gc: Any, tpath: Any, affine: Any, rgbFace: Any = None
+    ) -> None:
+        aside = Affine2D().translate(*renderer.points_to_pixels(1) * self.shift)
+        renderer.draw_path(gc, tpath, affine + aside, rgbFace)
+
+
+def _set_side_by_side(ax: Axes, direction: tuple[int, int]) -> None:
+    """Spread overlaid series evenly about their levels, so that no whisker hides another."""
+    series = [drawn for drawn in ax.containers if isinstance(drawn, ErrorbarContainer)]
+    if len(series) < 2:
+        return
+    for number, drawn in enumerate(series):
+        points = SERIES_GAP_POINTS * (number - (len(series) - 1) / 2)
+        for artist in drawn.get_children():
+            artist.set_path_effects([_Nudge(points * np.array(direction))])
 
 
 def coefficients(
@@ -24,7 +54,8 @@ def coefficients(
 
     `fit` may also be a table from `tidy` or `extract_coef`. Numeric levels, such as years, run
     along the x-axis; names run down the y-axis. `percent=True` turns effects on a log response
-    into percentages. To compare models, draw each on the same `ax` with a `label`.
+    into percentages. To compare models, draw each on the same `ax` with a `label`: they are
+    set side by side.
 
     >>> import heldout as ho, statsmodels.formula.api as smf
     >>> fit = smf.ols("price ~ livingArea + fuel", ho.datasets.saratoga()).fit()
@@ -49,11 +80,13 @@ def coefficients(
     style: dict[str, Any] = {"fmt": "o", "elinewidth": 1.5, "label": label}
     if pd.api.types.is_numeric_dtype(names) and not sort:
         ax.errorbar(names, estimate, yerr=whiskers, **style)
+        _set_side_by_side(ax, (1, 0))
         ax.axhline(0, **GUIDE)
         ax.locator_params(axis="x", integer=True)
         ax.set(xlabel=name_label, ylabel=effect_label)
     else:
         ax.errorbar(estimate, names.astype(str).tolist(), xerr=whiskers, **style)
+        _set_side_by_side(ax, (0, -1))
         ax.axvline(0, **GUIDE)
         ax.set(xlabel=effect_label, ylabel=name_label, ylim=(len(ax.get_yticks()) - 0.5, -0.5))
         if own_figure:
