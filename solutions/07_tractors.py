@@ -92,7 +92,10 @@ exercise.number(
             pd.cut(auctions["MachineAge"], age_edges).isna().sum()
         ),
         "Those are the rows that did get a band. Count the others.": lambda: trial_bands.count(),
-        "`value_counts` leaves missing values out, so it hides them. Try `.isna()`.": lambda: 0,
+        "Some are missing. Give `pd.cut` no options, and count with `.isna()`.": lambda: 0,
+        "`.count()` counts True and False alike. `.sum()` counts only the True.": lambda: (
+            trial_bands.isna().count()
+        ),
     },
     also=[
         lambda: len(sales) - trial_bands.value_counts().sum(),
@@ -178,7 +181,8 @@ plt.show()
 # %% [markdown]
 # So it seems: by more than half, with ups and downs. The market grew too (the short last bar is
 # only January to April). But a yearly mean mixes whatever happened to be sold. Before you run the
-# next cell, guess: does each *sub-model* rise as well?
+# next cell, guess: does each *sub-model* rise as well? (`pivot_table` is a `groupby` mean laid out
+# as a grid, here with a row per year and a column per sub-model.)
 
 # %%
 best_sellers = train["fiSecondaryDesc"].value_counts().index[:5]
@@ -206,7 +210,7 @@ plt.show()
 # The dearest state pays nearly twice what the cheapest does. Should you buy in Michigan and sell in
 # Nevada, or do those states just sell different machines? A table of means cannot say.
 #
-# Last, age within each year, drawn twice. What does the log scale do to the gaps between the lines?
+# Last, age within each year, drawn twice. What does the log scale do to the ups and downs?
 
 # %%
 by_age = train.pivot_table("SalePrice", index="saleyear", columns="age_band")
@@ -264,6 +268,14 @@ exercise.table(
             my_spread.assign(logs=np.log(my_spread["dollars"]))
         ),
         "Those are the bands' means. The question is how far prices scatter.": my_bands.mean,
+        "That uses every training row. Use your own, `my_sales`.": lambda: (
+            train.assign(dollars=train["SalePrice"], logs=np.log(train["SalePrice"]))
+            .groupby("age_band")[["dollars", "logs"]]
+            .std()
+        ),
+        "Those logs are to base 10. Ours are always natural: `np.log`.": lambda: my_spread.assign(
+            logs=my_spread["logs"] / np.log(10)
+        ),
         "That divides by n, as NumPy does. Use pandas' `.std()`.": lambda: my_bands.std(ddof=0),
     },
     also=[
@@ -319,7 +331,7 @@ print(fits["1: year"].summary(slim=True))
 # ### Exercise: The levels that are not there
 #
 # Read `guide.summary()`. One state and one sub-model of `train` have no row in it. Store their two
-# names in the list `baselines`.
+# names, as the columns `state` and `fiSecondaryDesc` spell them, in the list `baselines`.
 
 # %%
 baselines = [min(train["state"]), min(train["fiSecondaryDesc"])]
@@ -334,6 +346,10 @@ exercise.names(
     mistakes={
         "Those come first in the summary, so they have rows. Look for what is absent.": lambda: [
             ho.extract_coef(guide, name)["level"].iloc[0] for name in ["state", "fiSecondaryDesc"]
+        ],
+        "Write the sub-model as `fiSecondaryDesc` does, without the D6.": lambda: [
+            baselines[0],
+            "D6" + baselines[1],
         ],
         "Those are the commonest levels. The baseline is chosen by order, not by size.": lambda: [
             train[name].mode()[0] for name in ["state", "fiSecondaryDesc"]
@@ -487,6 +503,7 @@ exercise.number(
         "That is the sensible price. Make the mistake first: follow the recipe.": lambda: (
             120_000 * np.exp(-0.768)
         ),
+        "That rounds the share to 1.15. Compute it with `np.exp`.": lambda: 120_000 * (1 - 1.15),
         "That is the amount taken away. What is left?": lambda: 120_000 * np.expm1(0.768),
         "That takes away 76.8%, which is another slip. Use the share in the prompt.": lambda: (
             120_000 * (1 - 0.768)
@@ -520,7 +537,7 @@ def percent_change(log_points):
 # %%
 exercise.function(
     "percent_change",
-    calls=[(-1.2,), (0.4,), (np.array([-0.5, 0.02, 0.9]),)],
+    calls=[(-1.2,), (0.4,), (np.array([-0.5, 0.15, 0.9]),)],
     hints=[
         "First find the ratio of the two prices. A ratio of 0.9 is a change of -10 percent.",
         "`np.exp` gives the ratio. Measure how far it is from 1, in hundredths.",
@@ -530,12 +547,19 @@ exercise.function(
         "That is the new price as a percentage of the old, not the change.": lambda b: (
             100 * np.exp(b)
         ),
+        "Check your brackets: subtract the 1 before you multiply by 100.": lambda b: (
+            100 * np.exp(b) - 1
+        ),
         "That is a fraction. A fall of a quarter should come out as -25.": lambda b: np.expm1(b),
         "That is the 115% slip again. Keep the sign inside the exponential.": lambda b: (
             100 * np.sign(b) * np.expm1(np.abs(b))
         ),
     },
-    also=[lambda b: 100 * np.expm1(b), lambda b: np.e**b * 100 - 100],
+    also=[
+        lambda b: 100 * np.expm1(b),
+        lambda b: np.e**b * 100 - 100,
+        lambda b: np.round(100 * np.expm1(b), 1),
+    ],
 )
 
 # %% tags=["author"]
@@ -572,6 +596,9 @@ exercise.number(
         "That is still in log points. Convert it to percent.": lambda: (
             my_effects["7-10"] - my_effects["3-4"]
         ),
+        "Those are the coefficients of `guide`. Use your own `pocket_guide`.": lambda: (
+            percent_change(age_effects["7-10"] - age_effects["3-4"])
+        ),
         "That runs from old to young. The tractor is getting older.": lambda: percent_change(
             my_effects["3-4"] - my_effects["7-10"]
         ),
@@ -584,7 +611,7 @@ exercise.number(
 #
 # Suppose it misses four lots by 2, 2, 2 and 18 thousand dollars. The RMSE is 9.2 thousand, mostly
 # from one lot. A dealer who loses a dollar for each dollar missed would rather know the plain
-# average, 6 thousand. That is the **mean absolute error**, lesson 01's absolute loss per row:
+# average, 6 thousand. That is the **mean absolute error**, lesson 01's absolute loss renamed:
 #
 # $$\text{MAE} = \frac{1}{n} \sum_{i=1}^{n} \lvert y_i - \hat y_i \rvert.$$
 #
@@ -616,6 +643,9 @@ exercise.number(
         "High and low misses cancelled. Drop their signs before averaging.": lambda: (
             lot_prices - np.exp(lot_logs)
         ).mean(),
+        "That scores `pocket_guide`. Price the lots with the full `guide`.": lambda: ho.mae(
+            lot_prices, np.exp(pocket_guide.predict(my_lots))
+        ),
         "That is the RMSE. The MAE squares nothing.": lambda: ho.rmse(lot_prices, np.exp(lot_logs)),
     },
     also=[lambda: ho.mae(lot_prices, np.exp(lot_logs))],
@@ -649,7 +679,8 @@ assert 0.18 < scores["MAE"].iloc[-1] < 0.2
 #
 # For `my_lots`, draw the actual price (y) against `guide`'s predicted price (x), both in dollars.
 # `ho.plots.actual_vs_predicted(actual, predicted)` draws the points and the 45-degree line, where
-# perfect predictions would lie. Store its Axes in `my_plot`, and use `SOURCE` as the title.
+# perfect predictions would lie. Store the Axes that it returns in `my_plot`. Before you show such a
+# figure to anyone, say where it comes from: `my_plot.set_title(SOURCE)`.
 
 # %%
 my_plot = ho.plots.actual_vs_predicted(my_lots["SalePrice"], np.exp(guide.predict(my_lots)))
@@ -661,7 +692,7 @@ exercise.figure(
     "my_plot",
     hints=[
         "Both axes are in dollars, so the predictions need the same treatment as for the MAE.",
-        "Assign the helper's result to `my_plot`, then call `my_plot.set(title=SOURCE)`.",
+        'Pass `my_lots["SalePrice"]` first, and `np.exp` of the predictions second.',
     ],
     mistakes={
         "Your predictions are still log prices, so they huddle at the left.": lambda: (
@@ -703,8 +734,8 @@ assert 2 < high / low < 3
 #
 # ## Your turn: does equipment matter?
 #
-# Three columns are still unused: `Enclosure` (the cab), `Travel_Controls` (the steering) and
-# `Ripper` (the claw at the back). Take them from raw columns to a verdict.
+# The guide ignores how a tractor is equipped. Take three columns from raw counts to a verdict:
+# `Enclosure` (the cab), `Travel_Controls` (the steering) and `Ripper` (the claw at the back).
 #
 # ### Exercise: Tabulate first
 #
@@ -724,7 +755,7 @@ exercise.names(
     "rare_levels",
     hints=[
         "Make one table of counts for each column, and read the bottom of each.",
-        '`train["Enclosure"].value_counts()` is the first. Add `dropna=False` to see the gaps.',
+        '`train["Enclosure"].value_counts()` is the first. It leaves missing values out.',
     ],
     mistakes={
         "You counted the test rows. The training rows decide what is rare.": lambda: list(
@@ -753,6 +784,10 @@ equipped = smf.ols(formula_4 + " + Enclosure + Travel_Controls + Ripper", train_
 exercise.model(
     "equipped",
     points=2,
+    starter="""
+    train_kept, test_kept = ..., ...
+    equipped = ...
+    """,
     hints=[
         "You have seen this cleaning rule before, for the states. It drops missing values too.",
         "`keep_common` takes a list of columns. Then extend the text of `formula_4`.",
@@ -761,6 +796,9 @@ exercise.model(
         "The rare levels are still in, each with a coefficient from a sale or three.": lambda: (
             smf.ols(equipped.model.formula, train).fit()
         ),
+        "That is the equipment alone. Add it to the inputs of `formula_4`.": lambda: smf.ols(
+            "np.log(SalePrice) ~ Enclosure + Travel_Controls + Ripper", train_kept
+        ).fit(),
         "The age band is missing. Build on model 4, not model 3.": lambda: smf.ols(
             formula_3 + " + Enclosure + Travel_Controls + Ripper", train_kept
         ).fit(),
@@ -809,6 +847,9 @@ exercise.table(
             "guide": scores["MAE"].iloc[-1],
         },
         "Those are training errors, which favour the larger model.": lambda: contest(train_kept),
+        "Those are in dollars. Compare log prices with the predictions as they come.": lambda: (
+            contest(test_kept, lambda *logs: ho.mae(*map(np.exp, logs)))
+        ),
         "Those are RMSEs. The question asks for the MAE.": lambda: contest(test_kept, ho.rmse),
     },
     also=[lambda: pd.Series(verdict).sort_index()],
