@@ -7,8 +7,7 @@
 # In lesson 04 we predicted these riders from the clock alone. Now we want the coefficients
 # themselves: what each kind of weather is worth, in percent, and how sure we can be. The classic
 # version of this study used New York's Citi Bike in the summer of 2015, where light rain cost 0.58
-# log points, or 44% of riders. That file is not available, so we will see whether Washington in
-# 2011 agrees.
+# log points, or 44% of riders. Does Washington in 2011 agree?
 #
 # **You will learn to**
 #
@@ -108,6 +107,14 @@ exercise.number(
         "That runs from humid to dry. Divide by the mean that you start from.": lambda: (
             100 * (my_means.loc[50] / my_means.loc[100] - 1)
         ),
+        "That uses all of `hours`. Use your own sample, `my_hours`.": lambda: (
+            100
+            * (
+                hours.query("humidity > 90")["cnt"].mean()
+                / hours.query("humidity <= 50")["cnt"].mean()
+                - 1
+            )
+        ),
         "That is the percentage that remains. How much was lost?": lambda: raw_change + 100,
     },
     also=[lambda: (my_means.iloc[-1] - my_means.iloc[0]) / my_means.iloc[0] * 100],
@@ -152,8 +159,9 @@ ho.extract_coef(fit, "weekday")[["level", "estimate", "conf_low", "conf_high"]].
 # ### Exercise: An interval in percent
 #
 # Those are log points. Write `in_percent(table)`, which takes a table like this one and returns its
-# columns `estimate`, `conf_low` and `conf_high` as percentage changes. Try it on the temperature
-# bands. Is each estimate still in the middle of its interval?
+# columns `estimate`, `conf_low` and `conf_high` as percentage changes. Select them first, since
+# other columns hold text. Try it on `ho.extract_coef(fit, "temp_band")`. Is each estimate still in
+# the middle of its interval?
 
 
 # %%
@@ -278,6 +286,9 @@ exercise.table(
         "A day is not in one band for all 24 hours. Count the dates themselves.": lambda: (
             evidence.assign(n_days=evidence["n_hours"] / 24)
         ),
+        "That counts distinct times of day, so it stops at 24. Count the rows.": lambda: (
+            evidence.assign(n_hours=hours.groupby("temp_band")["hr"].nunique())
+        ),
         "That counts your own sample. The model was fitted on `hours`.": lambda: my_hours.groupby(
             "temp_band"
         ).agg(n_hours=("date", "size"), n_days=("date", "nunique")),
@@ -326,6 +337,9 @@ exercise.model(
         "With the square alone, the curve must turn at 0 °C. Keep `celsius` too.": lambda: smf.ols(
             f"{others} + I(celsius**2)", my_hours
         ).fit(),
+        "`temp_band` is still in. The curve should replace the steps, not join them.": lambda: (
+            smf.ols(f"{parabola.model.formula} + temp_band", my_hours).fit()
+        ),
         "The hour went in as a number, so the rush hours are gone.": lambda: smf.ols(
             parabola.model.formula.replace("C(hr)", "hr"), my_hours
         ).fit(),
@@ -354,6 +368,8 @@ exercise.number(
         "That is where the curve falls back to its level at 0 °C. Where is it flat?": lambda: (
             -slope / curvature
         ),
+        "Check your brackets: `a / 2 * b` multiplies by `b`.": lambda: -slope / 2 * curvature,
+        "That is on the 0 to 1 scale of `temp`. Convert it to °C.": lambda: (best_celsius + 8) / 47,
         "Check the sign: the square's coefficient is already negative.": lambda: -best_celsius,
         "That is the height of the peak in log points, not its temperature.": lambda: (
             slope * best_celsius + curvature * best_celsius**2
@@ -372,6 +388,8 @@ assert smf.ols(f"{others} + celsius", hours).fit().params["celsius"] > 0
 assert curvature < 0 and 23 < best_celsius < 33
 
 # %% [markdown]
+# Hold that peak loosely. A parabola must fall exactly as it rose, which the bands never assumed.
+#
 # ## Two ways to measure rain
 #
 # So far, rain has meant the day's total at Baltimore-Washington airport, outside the city. The
@@ -390,7 +408,7 @@ two_days.groupby("date").agg(
 # ### Exercise: How wet is a wet day?
 #
 # For each `rain_band` of `my_hours`, what share of its hours are `wet`? Store a Series of fractions
-# from 0 to 1, one per band, in `wet_share`.
+# from 0 to 1, one per band and unrounded, in `wet_share`.
 
 # %%
 wet_share = my_hours.groupby("rain_band")["wet"].mean()
@@ -465,7 +483,7 @@ assert hours.loc[hours["weathersit"] == heavy, ["day", "hr"]].to_numpy().tolist(
 # %% [markdown]
 # ### Exercise: Is heavy rain really kinder?
 #
-# In three or four sentences, give two reasons why the heaviest band might not have the worst
+# In three or four sentences, give two reasons why `heavy rain/snow` might not have the worst
 # estimate, even if riders hate it most. What would you tell the manager about its effect? It may
 # help to ask why 26 January ends at hour 17, given that `cnt` is never zero in this table.
 
@@ -513,6 +531,9 @@ exercise.number(
             100 * np.expm1(wet_terms).sum()
         ),
         "That is the total in log points. Convert it to percent.": wet_terms.sum,
+        "That covers the hour's rain and the day's. The humidity differs too.": lambda: (
+            100 * np.expm1(wet_terms.iloc[:2].sum())
+        ),
         "That is the hour's rain alone. The day and the humidity differ too.": lambda: (
             100 * np.expm1(wet_terms.iloc[0])
         ),
@@ -558,6 +579,12 @@ exercise.number(
     ],
     mistakes={
         "That is in log points. Turn it into a factor.": lambda: np.log(tiny_factor),
+        "You subtracted 1, which gives a change. A factor is the ratio itself.": lambda: (
+            tiny_factor - 1
+        ),
+        "That uses all of `hours`. Fit on your own sample, `my_hours`.": lambda: warm_factor(
+            "np.log(casual + 0.001)", hours
+        ),
         "That is a change in percent. Give the ratio itself.": lambda: 100 * (tiny_factor - 1),
         "That adds a whole rider. Make the mistake first: add 0.001.": lambda: warm_factor(
             "np.log1p(casual)"
@@ -632,6 +659,9 @@ exercise.model(
         "That drops the empty hours, which are evidence about bad weather.": lambda: smf.ols(
             f"np.log(casual) ~ {inputs}", hours[hours["casual"] > 0]
         ).fit(),
+        "That adds two riders: `np.log1p` already adds the one.": lambda: smf.ols(
+            f"np.log1p(casual + 1) ~ {inputs}", hours
+        ).fit(),
         "That uses your own sample. Fit on all of `hours`.": lambda: smf.ols(
             f"np.log1p(casual) ~ {inputs}", my_hours
         ).fit(),
@@ -655,6 +685,15 @@ plt.show()
 
 
 # %%
+def by_hand():
+    _, ax = plt.subplots()
+    for model in [casual_fit, registered_fit]:
+        table = ho.extract_coef(model, "temp_band")
+        ax.plot(table["level"].astype(float), table["estimate"], "o-")
+    ax.set(xlabel="Temperature band", ylabel="Log points")
+    return ax
+
+
 def overlay(*models, **options):
     _, ax = plt.subplots()
     for model in models:
@@ -674,6 +713,9 @@ exercise.figure(
         "Only one group is on these Axes. Pass `ax=group_plot` to the second call.": lambda: (
             overlay(casual_fit)
         ),
+        "Only the registered riders are here. Draw both groups on one Axes, with `ax=`.": lambda: (
+            overlay(registered_fit)
+        ),
         "Those are percentages. Leave the effects in log points.": lambda: overlay(
             casual_fit, registered_fit, percent=True
         ),
@@ -684,7 +726,7 @@ exercise.figure(
             casual_fit, registered_fit, baseline=True
         ),
     },
-    also=[lambda: overlay(registered_fit, casual_fit).figure],
+    also=[lambda: overlay(registered_fit, casual_fit).figure, by_hand],
 )
 
 # %% tags=["author"]
@@ -695,7 +737,8 @@ assert heat_ratio.between(1.75, 2.3).all()
 
 # %% [markdown]
 # In log points, casual riders respond to temperature about twice as strongly. Perhaps members have
-# somewhere to be. Try `"weekday"` in the same figure for a clue.
+# somewhere to be. For a clue, draw their `"weekday"` effects in a new cell, leaving `group_plot` as
+# it is.
 #
 # ## One model for both
 #
@@ -758,14 +801,24 @@ exercise.model(
 # ### Exercise: Is the difference real?
 #
 # By `joint_fit`, how does the effect of a `25+` mm day differ between the groups, as registered
-# minus casual? Store the estimate and the lower and upper ends of its 95% interval, in log points
-# and in that order, in the list `rain_gap`. Does your interval include zero?
+# minus casual? Store three unrounded numbers, in log points, in the list `rain_gap`: the estimate,
+# then the lower and upper ends of the 95% interval that the fit reports. Does it include zero?
 
 # %%
 joint_terms = ho.tidy(joint_fit).set_index("term")[["estimate", "conf_low", "conf_high"]]
 rain_gap = list(joint_terms.loc["group[T.registered]:rain_band[T.25+]"])
 
 # %%
+gap, gap_low, gap_high = rain_gap
+gap_error = joint_fit.bse["group[T.registered]:rain_band[T.25+]"]
+
+
+def registered_effect():
+    nested = smf.ols(f"np.log1p(riders) ~ group / ({inputs})", my_riders).fit()
+    terms = ho.tidy(nested).set_index("term")[ends]
+    return list(terms.loc["group[registered]:rain_band[T.25+]"])
+
+
 exercise.table(
     "rain_gap",
     points=2,
@@ -778,6 +831,20 @@ exercise.table(
         "That is the effect of rain on the baseline group, not the difference.": lambda: list(
             joint_terms.loc["rain_band[T.25+]"]
         ),
+        "That is registered riders' own effect. `*` gives differences.": registered_effect,
+        "That is casual minus registered. Turn it round, and its interval too.": lambda: [
+            -gap,
+            -gap_high,
+            -gap_low,
+        ],
+        "The right numbers in another order. Put the estimate first.": lambda: [
+            gap_low,
+            gap,
+            gap_high,
+        ],
+        "Very near, but 1.96 is an approximation. Use the fit's own interval.": lambda: [
+            gap + z * gap_error for z in (0, -1.96, 1.96)
+        ],
         "That is the gap between the groups with every input at its baseline.": lambda: list(
             joint_terms.loc["group[T.registered]"]
         ),
