@@ -159,6 +159,13 @@ def test_frames_are_matched_by_name_and_label():
     assert judge_of("table", SUMMARY, columns=["mean"])(SUMMARY.assign(x=1)).status == "right"
 
 
+def test_a_table_rounded_to_decimal_places():
+    verdict = judge_of("table", [0.26143, 0.08121, 0.44149])
+    assert verdict([0.261, 0.081, 0.441]).status == "right"
+    assert refused(verdict([0.261, 0.08, 0.441]), "rounded too far")
+    assert judge_of("table", [22006.9, 0.04])([22000, 0]).score == 0
+
+
 def test_one_row_stands_for_a_list():
     assert judge_of("table", [1.5, 2.5])(np.array([[1.5, 2.5]])).status == "right"
 
@@ -306,6 +313,7 @@ def test_names_and_choices():
     names = judge_of("names", ["age:fuel", "rooms"])
     assert names(pd.Index(["Rooms", "fuel:age"])).status == "right"
     assert refused(names("rooms"), "missing")
+    assert refused(names(["rooms", 1989]), "`1989`")
     assert refused(names(["rooms", "age:fuel", "age"]), "`age`")
     choice = judge_of("choice", "b", wrong={})
     assert choice(" (B) ").status == "right"

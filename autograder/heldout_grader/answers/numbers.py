@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from itertools import product
 from numbers import Real
 from typing import Any
 
@@ -49,10 +50,13 @@ def agree(found: ArrayLike, wanted: ArrayLike, rules: Plain) -> NDArray[np.bool_
             return np.asarray(same | (gap < 1e-6))
         same |= (gap <= allowed) & np.isfinite(right)
         leading = np.floor(np.log10(size))
-        for digits in range(FEWEST_DIGITS, MOST_DIGITS):
+        # A table is rounded to decimal places, which leaves its smaller entries fewer digits.
+        ranked = np.sort(leading[np.isfinite(leading)], axis=None)
+        typical = ranked[(len(ranked) - 1) // 2] if len(ranked) else leading
+        for first, digits in product((leading, typical), range(FEWEST_DIGITS, MOST_DIGITS)):
             if same.all():
                 break
-            unit = 10.0 ** (leading - digits + 1)
+            unit = 10.0 ** (np.maximum(first, leading) - digits + 1)
             on_grid = np.abs(given / unit - np.round(given / unit)) < 1e-7
             same |= on_grid & (gap <= unit / 2 + 1e-9 * size)
     return np.asarray(same)

@@ -35,6 +35,7 @@ WORDING = {
     "significant digits.",
     "text_values": "{subject} has text in {where}, but numbers are wanted there.",
     "option": "{subject} should be one letter in quotes, out of {options}.",
+    "not_a_name": "{subject} should hold only names in quotes, but `{found}` is not one.",
     "word": "{subject} includes `{found}`, which is not right.",
     "missing_word": "{subject} is right as far as it goes, but something is missing.",
     "unfitted": "{subject} is a model that has not been fitted. Call `.fit()` on it.",

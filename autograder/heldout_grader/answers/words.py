@@ -34,8 +34,9 @@ def capture_names(value: Any, probe: Plain) -> Plain:
         raise wrong_type("a name in quotes, or a list of names", value)
     if len(items) > MOST_WORDS:
         raise Problem("too_large", limit=MOST_WORDS)
-    if not all(isinstance(item, str) for item in items):
-        raise wrong_type("a name in quotes, or a list of names", value)
+    for item in items:
+        if not isinstance(item, str):
+            raise Problem("not_a_name", found=repr(item)[:40])
     return {"names": sorted({item.strip() for item in items})}
 
 
