@@ -17,6 +17,12 @@ from heldout_grader.running.rehearsal import rehearse
 WRONG = "double = size * 3"
 
 
+@pytest.fixture(autouse=True)
+def kernels_draw_inline(monkeypatch):
+    """Under another backend, nbgrader's kernel would draw each plot over the one before."""
+    monkeypatch.delenv("MPLBACKEND", raising=False)
+
+
 def download(course, files):
     path = course.root.parent / "download.zip"
     with zipfile.ZipFile(path, "w") as archive:
