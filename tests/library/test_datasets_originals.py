@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
-from heldout.datasets import has_originals, rossmann, rossmann_stores, tractors
+from heldout.datasets import has_originals, rossmann, rossmann_stores, simulated_tractors, tractors
 from heldout.datasets.reading import parse_dates
 
 FIXTURES = Path(__file__).parent / "dataset_fixtures"
@@ -188,6 +188,14 @@ def test_heldout_data_switches_only_the_tables_it_holds(tmp_path, monkeypatch, d
     write(tmp_path / "sales.zip", zipped({"train.csv": DAYS, "store.csv": STORES}))
     assert_frame_equal(rossmann(), days)
     assert (len(tractors()), len(rossmann_stores())) == (2, 2)
+
+
+def test_the_simulation_stays_within_reach_beside_the_originals(tmp_path, monkeypatch):
+    shipped = tractors()
+    monkeypatch.setenv("HELDOUT_DATA", str(tmp_path))
+    write(tmp_path / "Train.csv", MACHINES)
+    assert len(tractors()) == 2
+    assert_frame_equal(simulated_tractors(), shipped)
 
 
 def test_broken_originals_never_fall_back_on_the_shipped_table(tmp_path, monkeypatch):

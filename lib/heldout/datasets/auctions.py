@@ -47,7 +47,7 @@ def tractors(path: Location | None = None) -> pd.DataFrame:
     """
     location = chosen_location("tractors", path)
     if location is None:
-        return pd.read_csv(DATA_FOLDER / "tractors.csv", parse_dates=["saledate"])
+        return simulated_tractors()
     file = DOWNLOADS["tractors"].locate(location)
     if plain_name(file).endswith(".rds"):
         sales = _read_r_course(file, TEST_FILE.locate(location))
@@ -62,8 +62,17 @@ def tractors(path: Location | None = None) -> pd.DataFrame:
     return sales.sort_values(["saledate", "SalesID"], ignore_index=True)
 
 
+def simulated_tractors() -> pd.DataFrame:
+    """The SIMULATED auctions, whatever HELDOUT_DATA holds. Use them with `tractor_effects()`.
+
+    >>> len(simulated_tractors())
+    12815
+    """
+    return pd.read_csv(DATA_FOLDER / "tractors.csv", parse_dates=["saledate"])
+
+
 def tractor_effects() -> pd.DataFrame:
-    """The true effects on log price behind the simulated `tractors()`.
+    """The true effects on log price behind `simulated_tractors()`.
 
     Each is measured from its variable's first level. An interaction that is not listed is zero.
 
