@@ -37,6 +37,7 @@ class StepResult:
     trace: pd.DataFrame
     nobs: int
     dropped: int
+    k: float
     _data: pd.DataFrame
     _encoder: Encoder
     _coefficients: Floats
@@ -56,11 +57,18 @@ class StepResult:
         """The chosen model's prediction for each row; NaN where an input is missing."""
         return pd.Series(self._encoder.matrix(data) @ self._coefficients, index=data.index)
 
+    def _score_name(self) -> str:
+        if self.k == 2:
+            return "AIC"
+        if np.isclose(self.k, np.log(self.nobs)):
+            return "BIC"
+        return f"the score with k = {self.k:g}"
+
     def __repr__(self) -> str:
         moves, aic = len(self.trace) - 1, self.trace["aic"]
         return (
             f"Stepwise selection: {self.formula}\n{describe_rows(self.nobs, self.dropped)}; "
-            f"AIC went from {aic.iloc[0]:.2f} to {aic.iloc[-1]:.2f} "
+            f"{self._score_name()} went from {aic.iloc[0]:.2f} to {aic.iloc[-1]:.2f} "
             f"in {moves} step{'' if moves == 1 else 's'}. See .trace and .fit"
         )
 
@@ -76,7 +84,8 @@ def step(
 
     `scope` is the largest model allowed, or `{"lower": ..., "upper": ...}`. As in R, the search
     goes both ways if there is a scope and backward if not, unless `direction` says otherwise.
-    AIC is n log(RSS / n) plus `k` for each coefficient; `k=np.log(len(data))` gives BIC.
+    The score is n log(RSS / n) plus `k` for each coefficient: AIC by default, and BIC with
+    `k=np.log(len(data))`. The trace holds it in the column `aic`, whatever `k` is.
 
     >>> import heldout as ho
     >>> houses = ho.datasets.saratoga()
@@ -187,6 +196,7 @@ class _Search:
             trace=trace,
             nobs=len(self.data),
             dropped=self.dropped,
+            k=self.k,
             _data=self.data,
             _encoder=replace(self.encoder, spec=spec),
             _coefficients=coefficients[self._columns(chosen)],

@@ -76,6 +76,13 @@ def test_a_term_without_its_margins_is_scored_as_it_would_be_fitted():
     assert chosen.trace["aic"].round(1).tolist() == [4084.2, 4068.3]
 
 
+@pytest.mark.parametrize(
+    ("k", "name"), [(2, "AIC"), (np.log(1728), "BIC"), (7.2, "the score with k = 7.2")]
+)
+def test_the_result_names_the_score_that_it_used(houses, k, name):
+    assert f"; {name} went from " in repr(ho.step("price ~ livingArea + sewer", houses, k=k))
+
+
 def test_new_rows_need_only_the_chosen_variables(houses):
     chosen = ho.step("price ~ livingArea + sewer", houses, k=10)
     new = pd.DataFrame({"livingArea": [2800]}, index=["mine"])
