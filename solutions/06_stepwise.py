@@ -103,6 +103,12 @@ def aic(sse, rows, coefficients):
         "This rewards a model for having more coefficients. The fee should count against it.": (
             lambda sse, rows, coefficients: rows * np.log(sse / rows) - 2 * coefficients
         ),
+        "In this course, log always means the natural logarithm.": (
+            lambda sse, rows, coefficients: rows * np.log10(sse / rows) + 2 * coefficients
+        ),
+        "Check your brackets: the division by `rows` belongs inside the logarithm.": (
+            lambda sse, rows, coefficients: rows * np.log(sse) / rows + 2 * coefficients
+        ),
         "The logarithm is of the mean squared error, not of the sum.": (
             lambda sse, rows, coefficients: rows * np.log(sse) + 2 * coefficients
         ),
@@ -116,8 +122,8 @@ def aic(sse, rows, coefficients):
 # $$\text{test RMSE} \approx \sqrt{e^{\text{AIC}/n}} = \text{training RMSE} \times e^{(p+1)/n}.$$
 #
 # Let us try to fool it. We make 100 columns of simulated noise, which know nothing about any
-# house, and feed more and more of them to a model with three real inputs. Before you run the
-# cells, decide which way each of the three lines will go: training RMSE, test RMSE and AIC's
+# house, and feed more and more of them to `base`, a model with three real inputs. Before you run
+# the cells, decide which way each of the three lines will go: training RMSE, test RMSE and AIC's
 # forecast.
 
 # %%
@@ -125,13 +131,13 @@ noise_names = [f"noise_{j}" for j in range(1, 101)]
 noise = np.random.RandomState(6).normal(size=(len(houses), len(noise_names)))
 noisy = houses.join(pd.DataFrame(noise, index=houses.index, columns=noise_names))
 
-start = "price ~ lotSize + age + livingArea"
+base = "price ~ lotSize + age + livingArea"
 
 
 # %%
 def noise_experiment(rows):
-    """Plot the errors of `start` plus noise columns, averaged over 20 sets of training rows."""
-    models = {4 + k: " + ".join([start, *noise_names[:k]]) for k in (0, 25, 50, 75, 100)}
+    """Plot the errors of `base` plus noise columns, averaged over 20 sets of training rows."""
+    models = {4 + k: " + ".join([base, *noise_names[:k]]) for k in (0, 25, 50, 75, 100)}
     errors = ho.repeated_holdout(models, noisy, repeats=20, train=rows / len(noisy))
     means = errors.groupby("model")[["train_rmse", "test_rmse"]].mean()
     means["forecast"] = means["train_rmse"] * np.exp(means.index / rows)
@@ -156,20 +162,20 @@ climb = many_rows.iloc[-1] - many_rows.iloc[0]
 assert 0.85 < climb["forecast"] / climb["test_rmse"] < 1.15
 
 # %% [markdown]
-# Training error is fooled, and AIC is not. Its forecast runs a little low, but without seeing a
-# single test row it climbs at nearly the right rate. It puts the five models in the right order,
-# and that is all a search needs.
+# Training error is fooled, and AIC is not. Its forecast runs low, by under 3%, but without
+# seeing a single test row it climbs at nearly the right rate. It puts the five models in the right
+# order, and that is all a search needs.
 #
 # ## One step by hand
 #
 # A statsmodels fit carries its score as `fit.aic`. That adds a constant to our formula, which is
 # the same for every model of the same target on the same rows. So an AIC means nothing alone:
-# only differences matter. Would the number of `rooms` improve the three-input model `start`?
+# only differences matter. Would the number of `rooms` improve the three-input model `base`?
 # (`fit.ssr` is statsmodels' name for SSE.)
 
 # %%
-before = smf.ols(start, train).fit()
-after = smf.ols(f"{start} + rooms", train).fit()
+before = smf.ols(base, train).fit()
+after = smf.ols(f"{base} + rooms", train).fit()
 print(f"SSE changes by {after.ssr / before.ssr - 1:.3%}")
 print(f"AIC changes by {after.aic - before.aic:+.2f}")
 
@@ -183,55 +189,59 @@ assert np.isclose(after.aic - before.aic, aic(after.ssr, 1382, 5) - aic(before.s
 #
 # ### Exercise: Audition four terms
 #
-# On `my_train`, add each of the four `candidates` to `start`, one at a time. Make `aic_changes`, a
+# On `my_train`, add each of the four `candidates` to `base`, one at a time. Make `aic_changes`, a
 # dictionary or Series from each candidate to the change in AIC: with it, minus without it. Which
 # term would you add? `fuel` has three levels, so what fee does it pay?
 
 # %%
 candidates = ["bathrooms", "fuel", "centralAir", "pctCollege"]
-start_aic = smf.ols(start, my_train).fit().aic
+base_aic = smf.ols(base, my_train).fit().aic
 aic_changes = {
-    term: smf.ols(f"{start} + {term}", my_train).fit().aic - start_aic for term in candidates
+    term: smf.ols(f"{base} + {term}", my_train).fit().aic - base_aic for term in candidates
 }
 aic_changes
 
 
 # %%
 def scores(rows):
-    return pd.Series({term: smf.ols(f"{start} + {term}", rows).fit().aic for term in candidates})
+    return pd.Series({term: smf.ols(f"{base} + {term}", rows).fit().aic for term in candidates})
 
 
 def piled_up():
-    formulas = {
-        term: " + ".join([start, *candidates[: j + 1]]) for j, term in enumerate(candidates)
-    }
-    return {term: smf.ols(f, my_train).fit().aic - start_aic for term, f in formulas.items()}
+    formulas = {term: " + ".join([base, *candidates[: j + 1]]) for j, term in enumerate(candidates)}
+    return {term: smf.ols(f, my_train).fit().aic - base_aic for term, f in formulas.items()}
 
 
 exercise.table(
     "aic_changes",
     starter="""
 candidates = ["bathrooms", "fuel", "centralAir", "pctCollege"]
-start_aic = ...  # the AIC of `start` on your training rows
+base_aic = ...  # the AIC of `base` on your training rows
 
 # Loop over the candidates, with one new fit for each.
 aic_changes = ...
 aic_changes
 """,
     hints=[
-        "You need five fits on `my_train`: `start` alone, and `start` plus each single candidate.",
-        'Inside `{term: ... for term in candidates}`, the formula is `f"{start} + {term}"`.',
+        "You need five fits on `my_train`: `base` alone, and `base` plus each single candidate.",
+        'Inside `{term: ... for term in candidates}`, the formula is `f"{base} + {term}"`.',
     ],
     mistakes={
         "Those are the four AICs. Only their differences from the start mean anything.": (
             lambda: scores(my_train).to_dict()
         ),
-        "The terms are piling up. Each audition begins again from `start`.": piled_up,
+        "The terms are piling up. Each audition begins again from `base`.": piled_up,
+        "These fits use `train`, the worked examples' rows. Yours are `my_train`.": (
+            lambda: (scores(train) - smf.ols(base, train).fit().aic).to_dict()
+        ),
+        "`before` was fitted on other rows. AICs compare only when the rows are the same.": (
+            lambda: (scores(my_train) - before.aic).to_dict()
+        ),
         "These fits use every house. Choosing a term is training, so keep to `my_train`.": (
-            lambda: (scores(houses) - smf.ols(start, houses).fit().aic).to_dict()
+            lambda: (scores(houses) - smf.ols(base, houses).fit().aic).to_dict()
         ),
     },
-    also=[lambda: (scores(my_train) - start_aic).sort_values()],
+    also=[lambda: (scores(my_train) - base_aic).sort_values()],
 )
 
 # %% [markdown]
@@ -242,8 +252,8 @@ aic_changes
 #
 # A **backward** search starts from a big model and only drops terms. `ho.step` does that unless
 # told otherwise. A categorical input moves with all its indicators, and no input can leave while
-# one of its interactions remains. The result's `trace` lists the moves, where `df` counts
-# the coefficients moved and `rss` is another name for SSE.
+# one of its interactions remains. The result's `trace` lists the moves. There, `df` counts the
+# coefficients moved, `df_resid` is rows minus coefficients, and `rss` is another name for SSE.
 
 # %%
 backward = ho.step(large, train)
@@ -257,10 +267,10 @@ backward.trace.head()
 # they meet?
 
 # %%
-both_ways = ho.step(start, train, scope=large)
+both_ways = ho.step(base, train, scope=large)
 
 # %%
-searches = {"Backward, from large": backward, "Both ways, from start": both_ways}
+searches = {"Backward, from large": backward, "Both ways, from base": both_ways}
 fig, ax = plt.subplots()
 for (name, search), colour in zip(searches.items(), ho.plots.PALETTE[2:4], strict=True):
     sizes, scores_seen = len(train) - search.trace["df_resid"], search.trace["aic"]
@@ -305,7 +315,12 @@ terms("price ~ fuel + age + fuel:age")
 disputed = terms(both_ways.formula) - terms(backward.formula)
 disputed
 
+
 # %%
+def as_written(search):
+    return set(search.formula.split(" ~ ")[1].split(" + "))
+
+
 exercise.names(
     "disputed",
     hints=[
@@ -315,6 +330,9 @@ exercise.names(
     mistakes={
         "Those are the terms that only `backward` kept. Turn the comparison round.": (
             lambda: terms(backward.formula) - terms(both_ways.formula)
+        ),
+        "Both searches kept one of these, with its names in a different order. Use `terms`.": (
+            lambda: as_written(both_ways) - as_written(backward)
         ),
         "Those are the terms on which the searches agree.": (
             lambda: terms(backward.formula) & terms(both_ways.formula)
@@ -330,7 +348,7 @@ exercise.names(
 assert disputed
 
 # %% [markdown]
-# So a chosen formula is one reasonable model among many, and no list of what truly sets prices.
+# So a chosen formula is one reasonable model among many. It is not a list of what sets prices.
 #
 # The fee is a choice too. The **Bayesian information criterion**, BIC, charges $\log n$ per
 # coefficient in place of 2. With 1,382 rows that is about 7.2. Will it choose a bigger model or a
@@ -338,11 +356,11 @@ assert disputed
 #
 # ### Exercise: Raise the fee
 #
-# Search both ways from `start`, within `large`, on `my_train`, using BIC. The fee is `ho.step`'s
+# Search both ways from `base`, within `large`, on `my_train`, using BIC. The fee is `ho.step`'s
 # argument `k`. Store the result in `bic_search`.
 
 # %%
-bic_search = ho.step(start, my_train, scope=large, k=np.log(len(my_train)))
+bic_search = ho.step(base, my_train, scope=large, k=np.log(len(my_train)))
 bic_search
 
 # %%
@@ -353,18 +371,26 @@ exercise.model(
         "Give `ho.step` a starting formula, the rows, `scope=` and `k=`. `len` counts rows.",
     ],
     mistakes={
-        "That search paid AIC's fee of 2. Set `k`.": lambda: ho.step(start, my_train, scope=large),
+        "That search paid AIC's fee of 2. Set `k`.": lambda: ho.step(base, my_train, scope=large),
         "Without a `scope`, the search has nothing that it may add.": (
-            lambda: ho.step(start, my_train, k=np.log(len(my_train)))
+            lambda: ho.step(base, my_train, k=np.log(len(my_train)))
+        ),
+        "That search used `train`, the worked examples' rows. Yours are `my_train`.": (
+            lambda: ho.step(base, train, scope=large, k=np.log(len(train)))
         ),
         "That search saw every house, your test rows included.": (
-            lambda: ho.step(start, houses, scope=large, k=np.log(len(houses)))
+            lambda: ho.step(base, houses, scope=large, k=np.log(len(houses)))
         ),
     },
     also=[lambda: smf.ols(bic_search.formula, my_train).fit(), lambda: bic_search.fit],
 )
 
+# %% tags=["author"]
+assert bic_search.trace["df_resid"].iloc[-1] > both_ways.trace["df_resid"].iloc[-1]
+
 # %% [markdown]
+# Fewer terms can pay the higher fee, so BIC chooses a smaller model than our searches by AIC did.
+#
 # ## Did the search help?
 #
 # AIC was only a stand-in, so the chosen model must still face test rows. Here is a tempting plan.
@@ -393,6 +419,14 @@ exercise.number(
     mistakes={
         "Those coefficients were fitted on every house. Refit the formula on `my_train`.": (
             lambda: ho.rmse(my_test["price"], chosen_on_all.predict(my_test))
+        ),
+        "That uses `train` and `test`, the worked examples' split. Use your own.": lambda: ho.rmse(
+            test["price"], smf.ols(chosen_on_all.formula, train).fit().predict(test)
+        ),
+        "`backward` searched only `train`. This plan needs a new search, on all of `houses`.": (
+            lambda: ho.rmse(
+                my_test["price"], smf.ols(backward.formula, my_train).fit().predict(my_test)
+            )
         ),
         "That is the training error. Score `my_test`.": (
             lambda: ho.rmse(my_train["price"], refitted.predict(my_train))
@@ -434,6 +468,14 @@ exercise.number(
         "`backward` was fitted on `train`, which holds many of your test houses.": (
             lambda: ho.rmse(my_test["price"], backward.predict(my_test))
         ),
+        "The formula of `backward` was chosen on `train`, which holds many of your test houses.": (
+            lambda: ho.rmse(
+                my_test["price"], smf.ols(backward.formula, my_train).fit().predict(my_test)
+            )
+        ),
+        "That is honest, but it uses the worked examples' split. Search and score on your own.": (
+            lambda: ho.rmse(test["price"], backward.predict(test))
+        ),
         "That is the training error. Score `my_test`.": (
             lambda: ho.rmse(my_train["price"], chosen_on_mine.predict(my_train))
         ),
@@ -441,19 +483,20 @@ exercise.number(
 )
 
 # %% [markdown]
-# One split can crown the wrong model, so we repeat. Besides formulas, `ho.repeated_holdout` takes
-# functions, which it calls on each split's training rows. That puts the whole search inside each
-# split. We enter the five honest contestants, and two formulas that were chosen on all the houses.
+# Compare your two errors. A leak flatters on average, but on one split luck can hide that, so we
+# repeat. Besides formulas, `ho.repeated_holdout` takes functions, which it calls on each split's
+# training rows. That puts the whole search inside each split. We enter five honest contestants, and
+# two formulas that were chosen on all the houses.
 
 # %%
 leaked_backward = ho.step(large, houses)
-leaked_both_ways = ho.step(start, houses, scope=large)
+leaked_both_ways = ho.step(base, houses, scope=large)
 contestants = {
     "small": small,
     "medium": medium,
     "large": large,
     "backward": lambda rows: ho.step(large, rows),
-    "both ways": lambda rows: ho.step(start, rows, scope=large),
+    "both ways": lambda rows: ho.step(base, rows, scope=large),
     "backward, leaked": leaked_backward.formula,
     "both ways, leaked": leaked_both_ways.formula,
 }
@@ -484,7 +527,7 @@ assert (by_split["both ways"] > by_split["medium"]).any()
 assert len(leaked_both_ways.fit.params) == 24
 assert round(leaked_both_ways.fit.params["Intercept"], 3) == -17758.007
 assert round(leaked_both_ways.fit.rsquared, 4) == 0.5876
-assert terms(leaked_both_ways.formula) - terms(start) == terms(
+assert terms(leaked_both_ways.formula) - terms(base) == terms(
     "price ~ centralAir + bathrooms + bedrooms + fuel + rooms + pctCollege + livingArea:centralAir"
     " + livingArea:fuel + age:fuel + age:pctCollege + age:centralAir + fuel:pctCollege"
     " + centralAir:fuel + livingArea:bathrooms + bathrooms:bedrooms"
@@ -540,7 +583,7 @@ assert few_rows["forecast"].iloc[-1] < few_rows["forecast"].iloc[-2]
 # says that more noise would help. With few rows, a search by AIC will keep too much.
 #
 # Nor can AIC tell you that every model on offer is poor. It only ranks them. The winner still
-# needs a **residual plot**, in which a well-specified model leaves a shapeless, level band.
+# needs a **residual plot**, in which a model of the right form leaves a shapeless, level band.
 
 # %%
 ax = ho.plots.residuals(both_ways.fit)
@@ -587,6 +630,14 @@ exercise.figure(
         "Those are prices. Plot the part of each price that the model missed.": (
             lambda: against_land(train["price"])
         ),
+        "That is the plot above, with predictions along the bottom. Put land value there.": (
+            lambda: ho.plots.residuals(both_ways.fit, ax=plt.subplots()[1])
+        ),
+        "`ho.plots.residuals` subtracts its second argument from its first. Use a plain scatter.": (
+            lambda: ho.plots.residuals(
+                both_ways.fit.resid, train["landValue"], ax=plt.subplots()[1]
+            )
+        ),
         "The cloud is upside down. A residual is actual minus predicted.": (
             lambda: against_land(-both_ways.fit.resid)
         ),
@@ -598,6 +649,9 @@ exercise.figure(
 assert train["landValue"].corr(both_ways.fit.resid) > 0.3
 
 # %% [markdown]
+# The cloud slopes upwards: the model underprices houses on dear land. No search could repair that,
+# because `landValue` was not in its scope.
+#
 # ## Discoveries in pure noise
 #
 # The last drawback is the easiest to overlook. `both_ways.fit` is an ordinary statsmodels fit, and
@@ -651,16 +705,15 @@ exercise.number(
 # working on 20 pairs of samples, and gather the p-value of every chosen slope.
 
 # %%
-gathered = []
+p_values = {"The rows that chose the terms": [], "Fresh rows": []}
 for seed in range(20):
     first, second = ho.random_split(ho.shuffle(noisy, seed=seed).head(400), train=0.5)
     formula = ho.step("price ~ 1", first, scope=only_noise).formula
-    for name, rows in {"The rows that chose the terms": first, "Fresh rows": second}.items():
-        gathered.append(ho.tidy(smf.ols(formula, rows).fit()).iloc[1:].assign(rows=name))
-slopes = pd.concat(gathered, ignore_index=True)
+    for name, rows in zip(p_values, [first, second], strict=True):
+        p_values[name].extend(smf.ols(formula, rows).fit().pvalues.drop("Intercept"))
 
 fig, axes = plt.subplots(1, 2, figsize=(8, 3.6), sharey=True)
-panels = slopes.groupby("rows", sort=False)["p_value"]
+panels = list(pd.DataFrame(p_values).items())
 for ax, (name, p), colour in zip(axes, panels, [ho.plots.TRAIN, ho.plots.TEST], strict=True):
     ax.hist(p, bins=np.linspace(0, 1, 21), color=colour, edgecolor="white")
     ax.set(title=f"{name}\n{(p < 0.05).mean():.0%} are below 0.05", xlabel="p-value")
@@ -710,6 +763,7 @@ exercise.table(
                 ho.step("price ~ 1", my_second, scope=f"livingArea + bathrooms + {only_noise}")
             )
         ),
+        "The slopes are right. Keep the intercept's row too.": lambda: honest_intervals.iloc[1:],
         "Half of those rows chose the terms. Estimate on the other half alone.": (
             lambda: ho.tidy(smf.ols(shortlist.formula, pd.concat([my_first, my_second])).fit())
         ),
