@@ -51,7 +51,7 @@ SEED = 1
 south_east = ["Alabama", "Arkansas", "Georgia", "Louisiana", "Maryland", "Mississippi"]
 south_east += ["North Carolina", "South Carolina", "Tennessee"]
 
-sales = ho.datasets.tractors().dropna()
+sales = ho.datasets.simulated_tractors().dropna()
 sales["MachineAge"] = sales["saleyear"] - sales["YearMade"]
 sales["log_price"] = np.log(sales["SalePrice"])
 sales["age_band"] = pd.cut(
@@ -101,6 +101,12 @@ exercise.number(
         ),
         "That counts the main effects. An interaction has a column for each pair of indicators.": (
             lambda: train["state"].nunique() + train["saleyear"].nunique() - 2
+        ),
+        "The years have a baseline too, as the states do.": (
+            lambda: (train["state"].nunique() - 1) * train["saleyear"].nunique()
+        ),
+        "The states have a baseline too, as the years do.": (
+            lambda: train["state"].nunique() * (train["saleyear"].nunique() - 1)
         ),
         "Each of the two inputs has a baseline of its own.": (
             lambda: train["state"].nunique() * train["saleyear"].nunique() - 1
@@ -189,6 +195,12 @@ def lasso_loss(actual, predicted, slopes, penalty):
         "Negative slopes are earning a refund. Charge for each slope's size.": (
             lambda y, fit, slopes, penalty: ho.mse(y, fit) / 2 + penalty * slopes.sum()
         ),
+        "Slopes of opposite signs are cancelling. Take each size first, and then add.": (
+            lambda y, fit, slopes, penalty: ho.mse(y, fit) / 2 + penalty * abs(slopes.sum())
+        ),
+        "Python reads `1 / 2 * n` as half of n. To divide by 2n, put it in brackets.": (
+            lambda y, fit, slopes, penalty: ho.sse(y, fit) / 2 * len(y) + penalty * sum(abs(slopes))
+        ),
         "The first part is half of the mean squared error.": (
             lambda y, fit, slopes, penalty: ho.mse(y, fit) + penalty * abs(slopes).sum()
         ),
@@ -232,8 +244,8 @@ assert np.allclose(lowest, [0.5, 0.2, 0])
 #
 # ### Exercise: Soft thresholding
 #
-# Write `soft_threshold(slope, penalty)` for one least-squares slope, which may be negative. It
-# returns the slope moved towards zero by `penalty`, but never past zero.
+# Write `soft_threshold(slope, penalty)` for one least-squares slope, which may be negative or zero.
+# It returns the slope moved towards zero by `penalty`, but never past zero.
 
 
 # %%
@@ -245,7 +257,7 @@ def soft_threshold(slope, penalty):
 # %%
 exercise.function(
     "soft_threshold",
-    calls=[(0.9, 0.25), (-0.7, 0.25), (0.1, 0.25), (-0.3, 0.5), (1.5, 0.0)],
+    calls=[(0.9, 0.25), (-0.7, 0.25), (0.1, 0.25), (-0.3, 0.5), (1.5, 0.0), (0.5, 0.5), (0.0, 0.5)],
     hints=[
         "There are three cases: above `penalty`, below `-penalty`, and in between.",
         "Or shrink `abs(slope)`, stop it at zero with `max`, and restore the sign with `np.sign`.",
@@ -310,6 +322,15 @@ raw_slope
     ],
     mistakes={
         "That is the effect of a decade. Convert it to one year.": lambda: raw_slope * 10,
+        "The conversion went the wrong way: a year has less effect than a decade.": (
+            lambda: raw_slope * 100
+        ),
+        "Divide λ by the variance of `decades`, not by its standard deviation.": (
+            lambda: soft_threshold(per_decade, 0.2 / np.std(my_sales["decades"])) / 10
+        ),
+        "Nothing is left of the slope. Shrink it while it is still per decade, then convert.": (
+            lambda: soft_threshold(per_decade / 10, 0.2 / np.var(my_sales["decades"]))
+        ),
         "That slope is from the column `years`. Store the one that comes from `decades`.": (
             lambda: soft_threshold(per_year, 0.2 / np.var(my_sales["years"]))
         ),
@@ -360,6 +381,12 @@ exercise.number(
             lambda: soft_threshold(per_sd, 0.2)
         ),
         "That is the effect of a decade. Convert it to one year.": lambda: fair_slope * 10,
+        "The shrunken slope is per standard deviation, which is not ten years. How long is it?": (
+            lambda: soft_threshold(per_sd, 0.2) / 10
+        ),
+        "To go from one standard deviation to one year, divide by its length. Do not multiply.": (
+            lambda: soft_threshold(per_sd, 0.2) * np.std(my_sales["decades"]) / 10
+        ),
         "That is the least-squares slope. Shrink it before you convert it.": (
             lambda: per_sd / np.std(my_sales["years"])
         ),
@@ -390,6 +417,7 @@ plt.show()
 # Each line is one slope, and together they are the **path**. Read it from right to left. At the
 # largest penalty every slope is zero, and each tractor is predicted at the mean. As the price of a
 # slope falls, old age enters first. At the far left, hundreds of interactions have fanned out.
+# The two upright lines belong to the next section.
 #
 # Now move the penalty yourself. How few slopes give a useful guide? Which kind of slope goes
 # first as you raise the penalty?
@@ -425,7 +453,8 @@ entered = lasso.coefs.drop(columns="Intercept").ne(0)
 assert not entered.iloc[0].any() and entered.iloc[-1].sum() > 500
 assert list(entered.columns[entered.iloc[1]]) == ["age_band[T.16+]"]
 assert np.allclose(lasso.predict(test, 0.5), train["log_price"].mean())
-assert np.all(np.diff([ho.rmse(train["log_price"], lasso.predict(train, s)) for s in stops]) > 0)
+columns = pd.DataFrame(wide_fit.model.exog, index=train.index, columns=wide_fit.params.index)
+assert np.all(np.diff([ho.rmse(train["log_price"], columns @ lasso.coef(s)) for s in stops]) > 0)
 
 # %% [markdown]
 # ## Choosing the penalty
@@ -449,9 +478,10 @@ assert (lasso.coef("1se") != 0).sum() < (lasso.coef("min") != 0).sum()
 
 # %% [markdown]
 # To the left the model overfits, and to the right it is shrunk too far. The lowest point is
-# `lambda_min`. But the curve is only an estimate, and its floor is nearly flat, so a simpler model
-# might do as well. The **one-standard-error rule** sets a ceiling at the lowest error plus that
-# point's own standard error. `lambda_1se` is the largest penalty whose error stays under it.
+# `lambda_min`. But each point is only a mean over ten folds, and the band shows its standard
+# error. A simpler model whose error is that close to the lowest might really do as well. The
+# **one-standard-error rule** sets a ceiling at the lowest error plus that point's own standard
+# error. `lambda_1se` is the largest penalty whose error stays under it.
 #
 # ### Exercise: The one-standard-error rule
 #
@@ -471,15 +501,15 @@ def one_se_penalty(path):
 toy_path = pd.DataFrame(
     {
         "penalty": [1.6, 0.8, 0.4, 0.2, 0.1, 0.05, 0.025],
-        "cv_mse": [9.0, 5.9, 5.4, 5.2, 5.0, 5.3, 6.5],
-        "cv_se": [1.5, 1.2, 0.7, 0.6, 0.5, 0.5, 0.6],
+        "cv_mse": [9.0, 5.6, 5.4, 5.2, 5.0, 5.05, 6.5],
+        "cv_se": [1.5, 1.2, 0.7, 0.6, 0.5, 0.25, 0.6],
     }
 )
 other_path = pd.DataFrame(
     {
         "penalty": [0.01, 0.03, 0.09, 0.27, 0.81],
         "cv_mse": [2.15, 2.0, 2.1, 2.6, 4.0],
-        "cv_se": [0.1, 0.2, 0.3, 0.7, 0.9],
+        "cv_se": [0.05, 0.2, 0.3, 0.7, 0.9],
     }
 )
 
@@ -488,7 +518,6 @@ def under_ceiling(path):
     return path[path["cv_mse"] <= path["cv_mse"].min() + path["cv_se"][path["cv_mse"].idxmin()]]
 
 
-assert one_se_penalty(lasso.path) == lasso.lambda_1se
 exercise.function(
     "one_se_penalty",
     points=2,
@@ -507,9 +536,27 @@ exercise.function(
         "There is one ceiling for all rows: use the standard error of the best row only.": (
             lambda path: path["penalty"][path.cv_mse <= path.cv_mse.min() + path.cv_se].max()
         ),
+        "Use the standard error of the row with the lowest error. It need not be the smallest.": (
+            lambda path: path["penalty"][path.cv_mse <= path.cv_mse.min() + path.cv_se.min()].max()
+        ),
+        "Find the best row by `cv_mse` alone, and only then add its standard error.": (
+            lambda path: path["penalty"][path.cv_mse <= (path.cv_mse + path.cv_se).min()].max()
+        ),
+        "Use the standard error of the best row, not the average over all rows.": (
+            lambda path: path["penalty"][path.cv_mse <= path.cv_mse.min() + path.cv_se.mean()].max()
+        ),
+        "The first row under the ceiling need not have the largest penalty: any order may come.": (
+            lambda path: under_ceiling(path)["penalty"].iloc[0]
+        ),
+        "That always answers for `lasso`. Work from the argument, `path`.": (
+            lambda path: lasso.lambda_1se
+        ),
     },
     also=[lambda path: under_ceiling(path).sort_values("penalty")["penalty"].iloc[-1]],
 )
+
+# %% tags=["author"]
+assert one_se_penalty(lasso.path) == lasso.lambda_1se
 
 # %% [markdown]
 # The test rows have played no part so far. `lasso.predict` uses `lambda_min`, unless you pass it
@@ -584,6 +631,7 @@ assert not set(kept.abs().nlargest(10).index) & set(real.index)
 # %%
 true_years = truth[truth["variable"] == "saleyear"].iloc[1:]
 year_terms = [f"C(saleyear)[T.{year}]" for year in true_years["level"]]
+true_years = true_years.set_axis(year_terms)  # the true values are in its column "effect"
 
 _, year_plot = plt.subplots()
 year_plot.scatter(true_years["effect"], lasso.coef()[year_terms])
@@ -594,10 +642,8 @@ plt.show()
 
 
 # %%
-def against_truth(estimates):
-    ax = sns.scatterplot(
-        x=true_years["effect"].to_numpy(), y=estimates[year_terms].to_numpy(), ax=plt.subplots()[1]
-    )
+def against_truth(estimates, x=true_years["effect"]):
+    ax = sns.scatterplot(x=x, y=estimates[year_terms], ax=plt.subplots()[1])
     ax.set(xlabel="True", ylabel="Estimated")
     return ax
 
@@ -609,16 +655,19 @@ exercise.figure(
     starter="""
 true_years = truth[truth["variable"] == "saleyear"].iloc[1:]
 year_terms = [f"C(saleyear)[T.{year}]" for year in true_years["level"]]
+true_years = true_years.set_axis(year_terms)  # the true values are in its column "effect"
 
 year_plot = ...
 """,
     hints=[
         "`lasso.coef()` is a Series labelled by term, and `year_terms` holds the labels you need.",
-        "Their row labels differ, so use matplotlib: `fig, year_plot = plt.subplots()`, then "
-        "`year_plot.scatter(x, y)`.",
+        "`sns.scatterplot(x=..., y=...)` takes two Series, and returns an Axes for you to label.",
     ],
     mistakes={
         "Those are the slopes at `lambda_1se`.": lambda: against_truth(lasso.coef("1se")),
+        "The years themselves are along the bottom. Put their true effects there.": (
+            lambda: against_truth(lasso.coef(), x=true_years["level"].astype(int))
+        ),
         "Those are the plain model's least-squares slopes. Use the LASSO's.": (
             lambda: against_truth(smf.ols(plain, train).fit().params)
         ),
@@ -687,7 +736,8 @@ pairwise = f"log_price ~ (Age + {areas} + {counts})**2"
 
 # %%
 ames_lasso = ho.lasso_cv(pairwise, ames_train)
-print(ames_lasso)
+ho.plots.cv_curve(ames_lasso)
+plt.show()
 
 # %%
 exercise.model(
@@ -780,6 +830,9 @@ assert ames_errors["train_rmse"].idxmin() == "least squares"
 # Fit a LASSO for `log_price` on `ames_train`, with the default folds. Use all 73 original inputs,
 # without interactions and without our added `Age`. Store its RMSE on `ames_test` at `lambda_min`,
 # in log points, in `everything_rmse`. Think about which columns are not inputs.
+#
+# Keep the inputs in the table's order, as `ho.all_but` does. When two rare levels mark exactly the
+# same training houses, the LASSO cannot tell them apart, and their order decides the slopes.
 
 # %%
 everything = f"log_price ~ {ho.all_but(ames, 'log_price', 'Sale_Price', 'Age')}"
@@ -801,6 +854,10 @@ exercise.number(
         "`Sale_Price` is among your inputs, so the model is reading the answer.": lambda: ho.rmse(
             ames_test["log_price"],
             ho.lasso_cv(f"{everything} + Sale_Price", ames_train).predict(ames_test),
+        ),
+        "The target is among your inputs, so the model is reading the answer.": lambda: ho.rmse(
+            ames_test["log_price"],
+            ho.lasso_cv(f"{everything} + log_price", ames_train).predict(ames_test),
         ),
         "That is the error at `lambda_1se`.": (
             lambda: ho.rmse(ames_test["log_price"], full_lasso.predict(ames_test, "1se"))
@@ -903,12 +960,21 @@ exercise.choice(
 # **Timing.** The wide model, 10 minutes; the loss, thresholding and units, 30; the path and the
 # penalty, 20; what it found, 10; Ames, 20. Ames works well as homework.
 #
+# **On the real auctions.** The lesson loads `simulated_tractors()` even when `HELDOUT_DATA` holds
+# the originals, because it compares the LASSO with the true effects. To repeat the comparison of
+# errors, load `ho.datasets.tractors("TrainAndValid.csv")` in a copy of the notebook, and drop any
+# test rows with a level that the training rows lack. Stop before "What did it find?", since real
+# sales have no known truth. Remove "simulated" from the titles, and expect neither the prose nor
+# the checks on the tractors to hold.
+#
 # **What students find hard.**
 #
 # - Why the slope sticks at zero. Draw the bowl and the V separately, and compare their steepness
 #   at zero. Then try a squared charge, which has no corner and removes nothing.
 # - Converting slopes between years, decades and standard deviations. Have them write the units.
 # - That a larger penalty means a simpler model, so these plots run the opposite way to lesson 04's.
+# - That `everything_rmse` can move by 1% or so when the inputs are reordered. Identical columns may
+#   share a slope in any proportion, so the LASSO's solution is not unique.
 # - That the plain model wins. The tractor auctions are simulated with only five small
 #   interactions, so this is a fact about the simulation, and no evidence about real tractors.
 #
