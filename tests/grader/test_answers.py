@@ -106,7 +106,7 @@ def test_an_object_equal_to_everything_earns_nothing(kind):
             return True
 
     solutions = {"number": 1.5, "table": MEANS, "names": "a", "figure": MEANS.plot.bar()}
-    assert refused(judge_of(kind, solutions[kind])(Agreeable()), "should be")
+    assert refused(judge_of(kind, solutions[kind])(Agreeable()), "should")
 
 
 @pytest.mark.parametrize(
@@ -164,6 +164,14 @@ def test_a_table_rounded_to_decimal_places():
     assert verdict([0.261, 0.081, 0.441]).status == "right"
     assert refused(verdict([0.261, 0.08, 0.441]), "rounded too far")
     assert judge_of("table", [22006.9, 0.04])([22000, 0]).score == 0
+
+
+def test_labels_under_another_name():
+    unnamed = SUMMARY.rename_axis(None)
+    assert judge_of("table", unnamed)(unnamed[::-1].reset_index(names="kind")).status == "right"
+    assert judge_of("table", SUMMARY.reset_index())(unnamed[::-1]).status == "right"
+    pairs = pd.DataFrame(MEANS[::-1].items(), columns=["kind", "price"])
+    assert judge_of("table", MEANS.to_dict())(pairs).status == "right"
 
 
 def test_one_row_stands_for_a_list():
@@ -292,7 +300,8 @@ def test_a_scatter_with_a_line():
     assert refused(verdict(draw(slope=110)), "line")
     assert refused(verdict(draw(xscale="log")), "linear scale")
     assert refused(verdict(draw(ylabel="")), "label its y axis")
-    assert verdict(labelled()).status == "blank"
+    assert verdict(plt.subplots()[1]).status == "blank"
+    assert refused(verdict(labelled()), "no data")
 
 
 def test_bars_in_any_order_and_direction():

@@ -113,5 +113,5 @@ def capture(value: Any, probe: Plain) -> Plain:
     panels = [_read_panel(axes) for axes in _panels(value)]
     drawn = [panel for panel in panels if panel["points"] or panel["lines"] or panel["bars"]]
     if not drawn:
-        raise Problem("blank")
+        raise Problem("no_data" if any(any(p["labelled"]) for p in panels) else "blank")
     return {"panels": drawn}

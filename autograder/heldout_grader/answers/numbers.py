@@ -92,7 +92,7 @@ def capture(value: Any, probe: Plain) -> Plain:
 
 
 def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
-    found, wanted = float(answer["number"]), reference["number"]
+    found, wanted = float(answer["number"]) + 0, reference["number"]
     whole = reference["whole"]
     if agree(found, wanted, {**rules, "whole": whole}):
         return

@@ -52,6 +52,8 @@ WORDING = {
     "raised": "{subject} raised {error}.",
     "no_return": "{subject} is `None`. Does every path through the function reach a `return`?",
     "parts": "{subject} has {found} parts, but should have {wanted}.",
+    "no_data": "{subject} has labels but shows no data. Two Series are paired by their row "
+    "labels, so check that those match.",
     "panels": "{subject} has {found} panels with data, but should have {wanted}.",
     "scale": "{subject} should have a {wanted} scale on its {axis} axis.",
     "swapped": "{subject} has its axes the wrong way round.",

@@ -108,6 +108,16 @@ def _transposed(table: Plain) -> Plain:
     }
 
 
+def _find(name: str, labels: Column, columns: Columns) -> str | None:
+    """The column that goes by this name, or else holds these labels."""
+    if name != UNNAMED and name in columns:
+        return name
+    texts = set(map(_text, labels))
+    return next(
+        (other for other, column in columns.items() if set(map(_text, column)) == texts), None
+    )
+
+
 def _pair_columns(answer: Plain, reference: Plain) -> tuple[Columns, list[Column]]:
     """The answer's columns under the reference's names, and its row labels.
 
@@ -116,13 +126,18 @@ def _pair_columns(answer: Plain, reference: Plain) -> tuple[Columns, list[Column
     spare: Columns = dict(answer["columns"])
     levels: list[list[Any]] = list(answer["labels"])
     wanted: Columns = reference["columns"]
-    label_names = [name for name, _ in reference["labels"] if name and name not in wanted]
-    if label_names and all(name in spare for name in label_names) and len(spare) > len(wanted):
-        levels = [[name, spare.pop(name)] for name in label_names]
-    for name, level in list(levels):
-        if name in wanted and name not in spare and name != UNNAMED:
-            spare[name] = level
-            levels.remove([name, level])
+    moved = []
+    for name, level in reference["labels"]:
+        others = {other: column for other, column in spare.items() if other not in wanted}
+        if len(spare) > len(wanted) and (found := _find(name, level, others)) is not None:
+            moved.append([name, spare.pop(found)])
+    levels = moved or levels
+    for name, column in wanted.items():
+        if name not in spare and len(spare) < len(wanted):
+            by_name = dict(levels)
+            if (found := _find(name, column, by_name)) is not None:
+                spare[name] = by_name[found]
+                levels.remove([found, by_name[found]])
     labels = [level for _, level in levels]
     numbered = list(spare) == [str(i) for i in range(len(spare))] and not set(spare) & set(wanted)
     if len(spare) == len(wanted) and (len(wanted) == 1 or numbered):
