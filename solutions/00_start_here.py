@@ -92,7 +92,8 @@ assert (houses["price"] < houses["price"].mean()).mean() > 0.58
 # %% [markdown]
 # `check` recognised your mistake and explained it. It knows the common slips in every exercise, and
 # otherwise tells you the first thing that differs. It looks at your result, so any code that gets
-# there will do. You need not round, but if you do, keep at least three significant digits.
+# there will do. You need not round. If you do, round only the final result, and keep at least three
+# significant digits.
 #
 # | `check` says | Meaning |
 # |---|---|
@@ -104,9 +105,10 @@ assert (houses["price"] < houses["price"].mean()).mean() > 0.58
 #
 # ## Your own sample
 #
-# Some exercises use rows drawn at random. `SEED` fixes the draw, so that you and the checker get
-# the same rows every time. If the next cell asks for your student id, type it in, and the sample
-# will be yours alone. Otherwise leave the cell as it is.
+# Some exercises use rows drawn at random. Here `ho.shuffle` mixes the houses up, and `my_houses`
+# keeps the first 200. `SEED` fixes the draw, so that you and the checker get the same rows every
+# time. If the next cell asks for your student id, type it in, and the sample will be yours alone.
+# Otherwise leave the cell as it is.
 
 # %%
 SEED = 1
@@ -153,6 +155,13 @@ exercise.number(
         "That leaves out the houses with exactly four bedrooms.": lambda: my_houses.query(
             "bedrooms > 4"
         )["price"].mean(),
+        "That is their median. This time the question asks for the mean.": lambda: roomy[
+            "price"
+        ].median(),
+        "That keeps only the houses with exactly four bedrooms. Five or six will do too.": lambda: (
+            my_houses.query("bedrooms == 4")["price"].mean()
+        ),
+        "That is their floor area. Average the `price` column.": lambda: roomy["livingArea"].mean(),
         "That is the mean of the whole sample. Average the rows that you kept.": lambda: my_houses[
             "price"
         ].mean(),
@@ -222,8 +231,8 @@ assert round(air_gap["livingArea"], -1) == 370
 #
 # ### Exercise: A price for each kind of heating
 #
-# For each kind of `heating` in `my_houses`, find the mean price in dollars. Store the three means,
-# labelled by the kind of heating, in `heating_prices`.
+# For each kind of `heating` in `my_houses`, find the mean price in dollars. Store just those three
+# means, labelled by the kind of heating, in `heating_prices`.
 
 # %%
 heating_prices = my_houses.groupby("heating")["price"].mean()
@@ -239,6 +248,14 @@ exercise.table(
         "Those are medians. This time the question asks for means.": lambda: my_houses.groupby(
             "heating"
         )["price"].median(),
+        "The prices are right, but the floor areas came along too. Select only `price`.": lambda: (
+            my_houses.groupby("heating")[["price", "livingArea"]].mean()
+        ),
+        "Those groups are kinds of `fuel`. Group by the column called `heating`.": lambda: (
+            my_houses.groupby("fuel")["price"].mean()
+        ),
+        "You have made the groups, but not yet said what to work out for each. Finish with "
+        "`.mean()`.": lambda: my_houses.groupby("heating")["price"],
         "Those are the whole county's means. Group `my_houses`.": lambda: houses.groupby("heating")[
             "price"
         ].mean(),
@@ -288,6 +305,9 @@ exercise.figure(
         "Price is what we want to predict, so it goes on the vertical axis.": lambda: (
             sns.scatterplot(my_houses, x="price", y="livingArea")
         ),
+        "That is price against age again. Floor area is the column `livingArea`.": lambda: (
+            sns.scatterplot(my_houses, x="age", y="price")
+        ),
         "Those are all the houses in the county. Draw just `my_houses`.": lambda: sns.scatterplot(
             houses, x="livingArea", y="price"
         ),
@@ -305,8 +325,8 @@ assert my_houses["livingArea"].corr(my_houses["price"]) > 0.4
 # ### Exercise: Is air conditioning worth that much?
 #
 # Your friend plans to buy a house without central air conditioning, install it, and sell for
-# \\$68,000 more. In two or three sentences, use the table of means above to explain why she may be
-# disappointed. Is `centralAir` still of use for predicting a price?
+# \\$68,000 more. In two or three sentences, use both columns of the `centralAir` table above to
+# explain why she may be disappointed. Is `centralAir` still of use for predicting a price?
 
 # %% [markdown]
 # The houses with air conditioning differ in other ways: they are about 370 square feet larger on

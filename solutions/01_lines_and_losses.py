@@ -97,7 +97,7 @@ plt.show()
 # ### Exercise: Five misses
 #
 # Store the **first** agent's residuals for the first five rows of `my_houses`, in dollars and in
-# the order of the rows, in `five_residuals`.
+# the order of the rows, in `five_residuals`. It should hold just those five numbers.
 
 # %%
 five = my_houses.head(5)
@@ -121,6 +121,8 @@ exercise.table(
         "positive residual.": lambda: five_predictions - five["price"],
         "Those are the predictions. A residual is how far the actual price lies from "
         "one.": lambda: five_predictions,
+        "You subtracted five predictions from all 300 prices, which leaves 295 blanks. Take the "
+        "prices from `five` too.": lambda: my_houses["price"] - five_predictions,
         "Those are the second agent's residuals.": lambda: (
             five["price"] - line(second_agent, five["livingArea"])
         ),
@@ -160,6 +162,13 @@ exercise.number(
         ).mean(),
         "The misses had already cancelled when you dropped the sign. Drop each residual's sign "
         "first, and average afterwards.": lambda: abs((houses["price"] - 212_000).mean()),
+        "That is the plain mean for your own sample. Try it on all of `houses`.": lambda: (
+            my_houses["price"] - 212_000
+        ).mean(),
+        "You squared the misses and took a root. That does stop them cancelling, but it gives "
+        "large misses extra weight. Here each should count as its own size.": lambda: np.sqrt(
+            ((houses["price"] - 212_000) ** 2).mean()
+        ),
         "That is your own sample. This question is about all of `houses`.": lambda: (
             (my_houses["price"] - 212_000).abs().mean()
         ),
@@ -248,7 +257,9 @@ assert max(tilted_loss(105), tilted_loss(120)) < 1.01 * tilted_loss(115)
 #
 # Many agents quote only a rate per square foot, which is a line with an intercept of zero. For each
 # rate in `rates`, compute the **absolute** loss of that line on `my_houses`, in dollars. Draw the
-# loss against the rate as a curve on the Axes `rate_plot`, and label both axes.
+# loss against the rate as a curve, keep the plot in `rate_plot`, and label both axes.
+#
+# To repeat a calculation, write it inside a list: `[2 * rate for rate in rates]` doubles each rate.
 
 # %%
 rates = np.arange(60, 181, 5)
@@ -276,7 +287,7 @@ exercise.figure(
     starter="""
     rates = np.arange(60, 181, 5)
     rate_losses = ...  # a list with one loss for each rate
-    rate_plot = ...  # sns.lineplot(x=..., y=...) returns the Axes
+    rate_plot = ...  # what sns.lineplot(x=..., y=...) returns
     """,
     hints=[
         "Get one rate working first: predict, subtract, drop the signs and average.",
@@ -290,6 +301,11 @@ exercise.figure(
         "A straight line, not a bowl: your residuals still have their signs.": lambda: rate_curve(
             my_houses, np.mean
         ),
+        "That is the total of the misses. The loss is their mean.": lambda: rate_curve(
+            my_houses, lambda e: e.abs().sum()
+        ),
+        "A sharp V that reaches almost to zero: the misses cancelled before you dropped the sign. "
+        "Drop the signs first.": lambda: rate_curve(my_houses, lambda e: abs(e.mean())),
         "That is the whole county's bowl. Use `my_houses`.": lambda: rate_curve(
             houses, lambda e: e.abs().mean()
         ),
@@ -302,8 +318,9 @@ exercise.figure(
 #
 # The slider moved one coefficient, and we need to move two. `minimize` does what you did: it tries
 # some coefficients, looks at the loss, and moves downhill until it can do no better. It needs a
-# function from coefficients to loss, and a sensible place to start. (`"Nelder-Mead"` names a way of
-# searching that copes with losses that have corners, as the absolute loss does.)
+# function from coefficients to loss, and a sensible place to start. The best coefficients come back
+# in the result's `.x`. (`"Nelder-Mead"` names a way of searching that copes with losses that have
+# corners, as the absolute loss does.)
 
 
 # %%
@@ -334,7 +351,7 @@ assert houses["livingArea"].min() > 600
 # %% [markdown]
 # It is the same line. Of two houses that differ by one square foot, it predicts that the larger
 # costs \\$113 more. The intercept, about \\$13,400, sets the line's height. Do not read it as the
-# price of an empty plot: no house here has less than 600 square feet.
+# price of bare land: no house here has less than 600 square feet.
 #
 # To predict, hand the fit a table of new houses, with the input under the same column name.
 
@@ -354,6 +371,7 @@ price_2800 = my_line.predict(pd.DataFrame({"livingArea": [2800]})).item()
 # %%
 exercise.number(
     "price_2800",
+    tolerance=5e-4,  # admits coefficients copied to one decimal, as the lesson prints them
     hints=[
         "There are two steps: fit to your own sample, then ask that fit about one new house.",
         "Pass `.predict` a data frame with one row and a column called `livingArea`.",
@@ -371,6 +389,7 @@ exercise.number(
     },
     also=[
         lambda: my_line.predict({"livingArea": [2800]}),
+        lambda: line(my_line.params.round(1), 2800),
         lambda: np.polyval(np.polyfit(my_houses.livingArea, my_houses.price, 1), 2800),
     ],
 )
@@ -451,6 +470,10 @@ exercise.table(
         "Those slopes come from the correct prices. Fit to `mistyped`.": lambda: [
             best_line(my_houses, power)[1] for power in (1, 2, 2.7)
         ],
+        "Those are whole lines, each an intercept and a slope. Keep only the slopes.": lambda: [
+            best_line(mistyped, power) for power in (1, 2, 2.7)
+        ],
+        "Those are the right slopes in reverse. Start with the power 1.": lambda: typo_slopes[::-1],
         "Those are the intercepts. The slope is the second coefficient.": lambda: [
             best_line(mistyped, power)[0] for power in (1, 2, 2.7)
         ],
@@ -464,9 +487,12 @@ assert abs(moved[0]) < moved[1] < moved[2]
 assert np.isclose(typo_slopes[1], np.polyfit(mistyped.livingArea, mistyped.price, 1)[0])
 
 # %% [markdown]
+# The higher the power, the further one slip of the finger drags the line. To the absolute loss, a
+# house far above the line pulls no harder than one just above it.
+#
 # ## Choosing a loss
 #
-# The data cannot tell you which score to keep. There are two good ways to decide.
+# Each line wins by its own score, so which should you keep? There are two good ways to decide.
 #
 # ### Ask what errors cost
 #
@@ -493,6 +519,15 @@ def offer_loss(actual, predicted):
 
 
 # %%
+def with_one_if(actual, predicted):
+    return np.mean(3 * (predicted - actual) if predicted > actual else actual - predicted)
+
+
+def by_row_number(actual, predicted):
+    misses = [actual[i] - predicted[i] for i in range(len(actual))]
+    return np.mean([max(miss, -3 * miss) for miss in misses])
+
+
 exercise.function(
     "offer_loss",
     points=2,
@@ -514,6 +549,13 @@ exercise.function(
             lambda actual, predicted: np.mean(
                 np.where(actual > predicted, 1, 3) * (actual - predicted)
             )
+        ),
+        "`if` makes one decision, but each house needs its own. `np.where(condition, a, b)` "
+        "chooses house by house.": with_one_if,
+        "On a column, `actual[0]` looks for the row labelled 0, and a shuffled sample may have "
+        "none. Work on whole columns, or loop over `zip(actual, predicted)`.": by_row_number,
+        "That returns a cost for each house. Average them into one number.": (
+            lambda actual, predicted: np.maximum(actual - predicted, 3 * (predicted - actual))
         ),
         "That is the total cost. Return the mean per house.": lambda actual, predicted: np.sum(
             np.where(actual > predicted, 1, 3) * np.abs(actual - predicted)
@@ -569,6 +611,9 @@ exercise.number(
         "predictions second.": lambda: offer_from(lambda a, p: offer_loss(p, a)),
         "That is the least squares line again. Minimise the firm's own loss.": lambda: offer_from(
             squared_loss
+        ),
+        "Those look like the line's two coefficients. Now use them to predict the house.": lambda: (
+            firm_line
         ),
         "That is the loss of the best line, not its prediction. Use the search's `.x`.": lambda: (
             firm_loss(firm_line)
@@ -678,7 +723,7 @@ plane.params.round()
 
 # %% [markdown]
 # *Minus* \\$14,000. To see what that means, draw the model. With two inputs each house is a point
-# in a room, and the predictions form a plane.
+# in three dimensions, and the predictions form a plane. (You need not follow the drawing code.)
 
 # %%
 areas, bedrooms = np.meshgrid(np.arange(500, 4501, 500), np.arange(1, 8))
@@ -766,6 +811,9 @@ exercise.model(
         "That is fitted to the whole county. Use `my_houses`.": lambda: smf.ols(
             "price ~ livingArea + bathrooms + age", houses
         ).fit(),
+        "That looks like the coefficients. Keep the whole fit, without `.params`.": lambda: (
+            my_fit.params
+        ),
         "That model has bedrooms where bathrooms were asked for.": lambda: smf.ols(
             "price ~ livingArea + bedrooms + age", my_houses
         ).fit(),
@@ -778,7 +826,8 @@ exercise.model(
 #
 # The 2,800 square foot house has 2.5 bathrooms and is 30 years old. Down the road is one of 2,400
 # square feet, with 1.5 bathrooms, that is 10 years old. According to `my_fit`, how many dollars
-# more should the larger house fetch? Store the difference in `price_gap`.
+# more should the larger house fetch? Store the difference in `price_gap`. Let Python carry the
+# numbers, since rounded coefficients would shift the answer.
 
 # %%
 pair = pd.DataFrame({"livingArea": [2800, 2400], "bathrooms": [2.5, 1.5], "age": [30, 10]})
@@ -796,6 +845,9 @@ exercise.number(
     mistakes={
         "That counts only the floor area. The houses differ in two other inputs.": lambda: (
             400 * my_fit.params["livingArea"]
+        ),
+        "The larger house is the older one, so its difference in age is +20 years.": lambda: (
+            price_gap - 40 * my_fit.params["age"]
         ),
         "Both houses get the intercept, so it cancels from their difference.": lambda: (
             price_gap + my_fit.params["Intercept"]
