@@ -31,6 +31,8 @@ import heldout as ho
 ho.setup()
 
 # %% tags=["author"]
+import warnings
+
 from heldout_grader.authoring import exercise
 
 # %% [markdown]
@@ -123,6 +125,9 @@ exercise.number(
         "That is the training error. Score the price on `my_test`.": lambda: log_rmse(
             my_train["Sale_Price"], one_price
         ),
+        "That price was chosen by looking at the test rows. Choose it from `my_train`.": lambda: (
+            np.log(my_test["Sale_Price"]).std(ddof=0)
+        ),
         "Your prediction was logged twice. `log_rmse` takes dollars.": lambda: log_rmse(
             my_test["Sale_Price"], np.log(one_price)
         ),
@@ -156,7 +161,7 @@ elsewhere = smf.ols("np.log(Sale_Price) ~ Neighborhood", as_text[~in_landmark]).
 try:
     elsewhere.predict(as_text[in_landmark])
 except Exception as error:
-    print("Refused:", str(error).strip().splitlines()[-1])
+    print("Refused:", str(error).strip().splitlines()[-1].split(". ")[0])
 
 # %% tags=["author"]
 assert in_landmark.sum() == 1
@@ -196,6 +201,10 @@ exercise.number(
         "That includes the levels with exactly five sales.": lambda: sum(
             (counts <= 5).sum() for counts in level_counts
         ),
+        "That pools levels of the same name, such as `Poor`, from different columns. Count each "
+        "column by itself.": lambda: (
+            sales.select_dtypes("category").melt()["value"].value_counts() < 5
+        ).sum(),
         "That adds up the sales in the thin levels. Count the levels themselves.": lambda: sum(
             counts[counts < 5].sum() for counts in level_counts
         ),
@@ -278,7 +287,8 @@ guesses = pd.DataFrame({name: out_of_fold(method_from(f)) for name, f in baselin
 guesses.apply(lambda predicted: log_rmse(sales["Sale_Price"], predicted)).round(3)
 
 # %% [markdown]
-# Each rule improves on the last. To improve on the checklist, look at where it goes wrong.
+# Each rule improves on the last. To improve on the checklist, look at where it goes wrong. Its
+# five worst misses are ringed, and listed below the plot.
 
 # %%
 misses = np.log(sales["Sale_Price"] / guesses["checklist"])
@@ -311,13 +321,26 @@ assert list(sales.loc[worst].query("Sale_Price < 14_000")["Sale_Condition"]) == 
 #
 # The checklist ignores the land. Add the **log** of `Lot_Area` to it. Train on `my_train`, with the
 # levels guarded as the baselines guard them, and store the RMSE of logs on `my_test` in
-# `lot_error`. To see whether the idea helped, score the plain checklist on the same split.
+# `lot_error`. Then score the plain checklist on the same split. Did the idea help?
 
 # %%
 with_lot = method_from(checklist + " + np.log(Lot_Area)")
 lot_error = log_rmse(my_test["Sale_Price"], with_lot(my_train, my_test))
 
+
 # %%
+def without_the_guard():
+    with warnings.catch_warnings(action="ignore"):
+        fit = smf.ols(checklist + " + np.log(Lot_Area)", my_train).fit()
+    return log_rmse(my_test["Sale_Price"], np.exp(fit.predict(my_test)))
+
+
+def with_common_logs():
+    train, test = guard_levels(my_train, my_test)
+    fit = smf.ols(checklist + " + np.log10(Lot_Area)", train).fit()
+    return ho.rmse(np.log(test["Sale_Price"]), fit.predict(test))
+
+
 exercise.number(
     "lot_error",
     hints=[
@@ -333,10 +356,34 @@ exercise.number(
         "That was trained on all of `sales`, which includes your test rows.": lambda: log_rmse(
             my_test["Sale_Price"], with_lot(sales, my_test)
         ),
+        "That is the plain checklist's score. Store the score with the lot added.": lambda: (
+            log_rmse(my_test["Sale_Price"], method_from(checklist)(my_train, my_test))
+        ),
+        "That fit has no guard against thin levels. Pass both tables through `guard_levels` "
+        "first, or let `method_from` do it.": without_the_guard,
+        "That is cross-validated on all of `sales`. This time, use your one split.": lambda: (
+            log_rmse(sales["Sale_Price"], out_of_fold(with_lot))
+        ),
     },
+    also=[with_common_logs],
 )
 
+
+# %% tags=["author"]
+def lot_gain(seed):
+    train, test = ho.random_split(sales, train=0.8, seed=seed)
+    before, after = (method(train, test) for method in (method_from(checklist), with_lot))
+    return log_rmse(test["Sale_Price"], before) - log_rmse(test["Sale_Price"], after)
+
+
+assert lot_gain(1) < 0 < lot_gain(2)
+assert round(log_rmse(sales["Sale_Price"], out_of_fold(with_lot)), 3) == 0.159
+
 # %% [markdown]
+# That depends on your split: on some the land helps, and on others it seems to hurt. Over all five
+# folds it lowers the error from 0.161 to 0.159. One split is too noisy to judge so small a gain,
+# so from here on use `out_of_fold`.
+#
 # ## A range for each house
 #
 # The office wants ranges that contain the sale price for 90% of houses. Lesson 05 made such ranges
@@ -382,6 +429,9 @@ exercise.number(
         "Those are 95% ranges, the default. Set `alpha`.": lambda: share_inside("obs", alpha=0.05),
         "Those are `mean_ci` ranges, which are for the mean of similar houses and not for one "
         "house. They are also at the default 95%: set `alpha`.": lambda: share_inside("mean", 0.05),
+        "Those are 10% ranges. `alpha` is the share that should fall outside.": lambda: (
+            share_inside("obs", alpha=0.9)
+        ),
         "No house is inside. Are the prices and the ranges on the same scale?": lambda: (
             share_inside("obs", undo=pd.DataFrame)
         ),
@@ -399,11 +449,13 @@ assert share_inside("mean") < 0.5 and 0.83 < my_coverage < 0.98
 
 # %%
 forty = safe_test.head(40)
-ranges = np.exp(checklist_fit.get_prediction(forty).summary_frame(alpha=0.1)) / 1000
+forecast = checklist_fit.get_prediction(forty)
+middle = np.exp(forecast.predicted_mean) / 1000
+low, high = np.exp(forecast.conf_int(obs=True, alpha=0.1)).T / 1000
 
 fig, ax = plt.subplots()
-ax.vlines(ranges["mean"], ranges["obs_ci_lower"], ranges["obs_ci_upper"], lw=1, label="90% range")
-ax.plot(ranges["mean"], forty["Sale_Price"] / 1000, "o", color=ho.plots.TEST, label="Sale price")
+ax.vlines(middle, low, high, lw=1, label="90% range")
+ax.plot(middle, forty["Sale_Price"] / 1000, "o", color=ho.plots.TEST, label="Sale price")
 ax.set(xlabel="Predicted price (thousands of $)", ylabel="Price (thousands of $)")
 ax.legend()
 plt.show()
@@ -413,7 +465,9 @@ plt.show()
 #
 # Now the choices are yours. You might add inputs that a buyer would care about, log the skewed
 # ones, let age bend (lesson 04), try an interaction (03), leave odd sales out of training, or give
-# the LASSO everything (11). Change one thing at a time, keep a note of each score, and judge it by
+# the LASSO everything (11). Look for zeros before you take a log: some houses have no basement, and
+# the log of zero stops the fit with a baffling error. Change one thing at a time, keep a note of
+# each score, and judge it by
 #
 # ```python
 # log_rmse(sales["Sale_Price"], out_of_fold(predict_prices))
@@ -482,9 +536,9 @@ exercise.scored(
         "Start from the body of `method` above, and add what the checklist cannot see: how much of "
         "the basement is finished, the lot, the kind of building and of sale. A score above 9 "
         "means that you returned logs.",
-        "About 15 well-chosen inputs reach the last target, more easily if the enormous unfinished "
-        "houses are left out of training. So does `ho.lasso_cv` on every column, with the living "
-        "area and the lot logged.",
+        "About 15 well-chosen inputs reach the last target. So does `ho.lasso_cv` on every column, "
+        "with the living area and the lot logged. Leaving the enormous unfinished houses out of "
+        "training helps with ordinary houses, though your cross-validated score may not show it.",
     ],
     mistakes={
         "Those are log prices. Return dollars.": lambda train, new: np.log(
@@ -504,6 +558,7 @@ assert targets == sorted(targets, reverse=True)
 assert log_rmse(true_prices, np.log(predict_prices(sales, unpriced))) > 9
 everything = f"{size} + np.log(Lot_Area) + {ho.all_but(sales, 'Sale_Price')}"
 assert log_rmse(true_prices, np.exp(ho.lasso_cv(everything, sales).predict(unpriced))) < targets[2]
+assert (sales["Total_Bsmt_SF"] == 0).any()
 assert checklist_error < log_rmse(sales["Sale_Price"], guesses["checklist"])
 
 # %% [markdown]
@@ -515,7 +570,7 @@ assert checklist_error < log_rmse(sales["Sale_Price"], guesses["checklist"])
 #
 # On the rows held back, your ranges must cover between 85% and 95% of the prices, and their median
 # width must be at least 5% less than that of the checklist's 90% ranges. Try them first with
-# `out_of_fold(price_ranges)`.
+# `out_of_fold(price_ranges)`. In that test, the checklist's median width is about \\$86,000.
 
 
 # %%
@@ -553,7 +608,9 @@ exercise.intervals(
     coverage=(0.85, 0.95),
     widest=0.95 * (office_ranges["upper"] - office_ranges["lower"]).median(),
     hints=[
-        "A model with smaller errors earns narrower ranges, so reuse the one in `predict_prices`.",
+        "A model with smaller errors earns narrower ranges, so reuse the one in `predict_prices`. "
+        "A coverage of 0% suggests ends that are still logs, and one far below 90% suggests the "
+        "`mean_ci` columns.",
         "With least squares, exponentiate the `obs_ci` columns. With any model, hold out part of "
         "`train`, find the 5% and 95% quantiles of actual / predicted there, and multiply your "
         "predictions by them.",
@@ -573,6 +630,8 @@ exercise.intervals(
 
 # %% tags=["author"]
 assert 0.85 < true_prices.between(office_ranges["lower"], office_ranges["upper"]).mean() < 0.95
+folded_ranges = out_of_fold(checklist_ranges)
+assert round((folded_ranges["upper"] - folded_ranges["lower"]).median(), -3) == 86_000
 
 # %% [markdown]
 # ### Exercise: Report to the assessor
@@ -635,10 +694,14 @@ reported = [
     round((my_ranges["upper"] - my_ranges["lower"]).median(), -3),
 ]
 assert reported == [0.146, 0.161, 0.07, 0.93, 69_000], reported
+with_giants = method_from(fit_and_prepare(sales, unpriced)[0].model.formula)
+assert log_rmse(prices, out_of_fold(with_giants)) < log_rmse(prices, my_guesses)
+trimmed_error = log_rmse(true_prices, predict_prices(sales, unpriced))
+assert trimmed_error < log_rmse(true_prices, with_giants(sales, unpriced)) < targets[2]
 assert log_rmse(prices, out_of_fold(with_month)) > 0.995 * log_rmse(prices, my_guesses)
 assert set(np.log(prices / my_guesses).abs().nlargest(5).index) == set(worst)
 assert round(1 - reported[0] / reported[1], 2) == 0.09
-assert 1 - log_rmse(true_prices, predict_prices(sales, unpriced)) / checklist_error > 0.15
+assert 1 - trimmed_error / checklist_error > 0.15
 
 # %% [markdown]
 # ## Take-aways
@@ -743,6 +806,9 @@ exercise.choice(
 # log of an area that can be zero. Least squares on all 73 inputs is rank-deficient, because "no
 # garage" and "no basement" are each recorded in several columns. The LASSO has no `get_prediction`,
 # so its users need the second hint on ranges.
+#
+# Leaving the three giants out of training helps on the office's rows but not in cross-validation,
+# which still has to price them. The model answer's inputs meet every target either way.
 #
 # **For discussion.** Collect everyone's cross-validated and final scores: do they rank the class
 # alike? Would the office know `Sale_Condition` for a house that has not been sold? If cheap houses
