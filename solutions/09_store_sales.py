@@ -137,6 +137,9 @@ exercise.function(
         "That flags the day before a closure. Which way must yesterday's value move?": (
             lambda rows: (1 - rows["Open"]).groupby(rows["Store"]).shift(-1, fill_value=0)
         ),
+        "Each store's first row says 1. The value that you filled in counts as a closure.": (
+            lambda rows: 1 - rows.groupby("Store")["Open"].shift(1, fill_value=0)
+        ),
         "Each store's first row has no yesterday and is now missing. Fill it in.": lambda rows: (
             (1 - rows["Open"]).groupby(rows["Store"]).shift(1)
         ),
@@ -200,6 +203,7 @@ turn_of_month = pd.DataFrame(
 exercise.function(
     "split_at",
     calls=[(turn_of_month, "2015-06-01"), (turn_of_month, "2015-05-31")],
+    columns=["Store", "Date", "Sales"],
     starter='''
     def split_at(rows, first_test_day):
         """The rows before first_test_day, and the rest."""
@@ -228,7 +232,11 @@ exercise.function(
         lambda rows, day: [
             rows.query("Date < @day").reset_index(drop=True),
             rows.query("Date >= @day").reset_index(drop=True),
-        ]
+        ],
+        lambda rows, day: (
+            rows.assign(past=rows["Date"] < day).query("past"),
+            rows.assign(past=rows["Date"] < day).query("not past"),
+        ),
     ],
 )
 
@@ -251,7 +259,7 @@ plt.show()
 # Promotion weeks make the zigzag. Keep the two December peaks in mind for later.
 #
 # You will look after ten stores of your own, chosen by `SEED`. Two of them are drawn from the few
-# that open on Sundays, so that your models have a baseline to stand on.
+# that open on Sundays, because Sunday is our baseline, and a baseline needs some rows.
 
 # %%
 SEED = 1
@@ -287,8 +295,8 @@ ho.regression_table(fits)
 # %% [markdown]
 # Standard errors are in brackets. In regression 1 the intercept is the mean of an open Sunday, and
 # Saturday's coefficient says that an open Saturday takes about €3,400 **less than that**. Every
-# weekday's coefficient is negative, so Sunday seems the best day of all. Be suspicious: only nine
-# of these stores open on Sundays. Lesson 10 takes up the case.
+# day's coefficient is negative, so Sunday seems the best day of all, with only Monday close. Be
+# suspicious: just nine of these stores open on Sundays. Lesson 10 takes up the case.
 #
 # Why does Monday's coefficient drop in regression 2, while Saturday's stays put? Promotions run
 # only from Monday to Friday. Regression 1 gave the weekdays the credit for them; regression 2
@@ -298,6 +306,7 @@ ho.regression_table(fits)
 first, second = fits["1"].params, fits["2"].params
 assert round(first["day[T.Saturday]"], -2) == -3400 and (first.drop("Intercept") < 0).all()
 assert np.isclose(first["Intercept"], train.loc[train["day"] == "Sunday", "Sales"].mean())
+assert first["day[T.Monday]"] > -200 and first.drop("Intercept").nlargest(2).iloc[1] < -1500
 assert opens_sundays.sum() == 9
 assert second["day[T.Monday]"] < first["day[T.Monday]"] - 1000
 assert np.isclose(second["day[T.Saturday]"], first["day[T.Saturday]"])
@@ -385,6 +394,15 @@ exercise.function(
         "That scales the whole RMSE once. Divide each error by its own day's sales.": (
             lambda actual, predicted: ho.rmse(actual, predicted) / actual.mean()
         ),
+        "Only the error has been squared. Divide first, then square the whole fraction.": (
+            lambda actual, predicted: np.sqrt(np.mean((actual - predicted) ** 2 / actual))
+        ),
+        "Misses in opposite directions have cancelled. Square each one before the mean.": (
+            lambda actual, predicted: np.sqrt(np.mean((actual - predicted) / actual) ** 2)
+        ),
+        "A sum grows with the number of days. The formula also divides by n.": (
+            lambda actual, predicted: np.sqrt(np.sum(((actual - predicted) / actual) ** 2))
+        ),
         "That is the mean absolute percentage error. Take the root after the mean.": (
             lambda actual, predicted: np.mean(np.abs((actual - predicted) / actual))
         ),
@@ -432,8 +450,8 @@ plt.show()
 # %% [markdown]
 # Hardly: the types overlap. We lack the things that make a store big, such as its floor space and
 # the crowds on its street. But we have their combined result, which is its past sales. Try the
-# laziest forecast there is: every day, each store will sell its training mean. Can that beat
-# regression 3?
+# laziest forecast there is: every day, each store will sell its training mean, which `map` looks up
+# for each row. Can that beat regression 3?
 
 # %%
 scores(test["Store"].map(store_means)).round(3).to_dict()
@@ -456,8 +474,8 @@ assert store_means.groupby(store_types).transform("mean").var() < 0.15 * store_m
 # ### Exercise: Leak on purpose
 #
 # Make a common mistake. Compute each store's mean sales from **all** of `short`, as if you had
-# added the column before splitting. Use those means to forecast the rows of `short_test`, and store
-# the RMSE, in euros, in `leaky_rmse`.
+# added the column before splitting. Forecast each row of `short_test` by its store's mean, with no
+# regression, and store the RMSE, in euros, in `leaky_rmse`.
 
 # %%
 leaky_means = short.groupby("Store")["Sales"].mean()
@@ -482,6 +500,9 @@ exercise.number(
         "Those means use only the test rows. Take them from all of `short`.": lambda: short_rmse(
             short_test
         ),
+        "`store_means` goes back to 2013. Compute new means from `short`.": lambda: short_rmse(
+            train
+        ),
         "That scores the week in May too. Score only `short_test`.": lambda: short_rmse(
             short, short
         ),
@@ -495,7 +516,7 @@ exercise.number(
 )
 
 # %% [markdown]
-# No error, no warning, and a pleasing number. Yet each forecast contains the very sales it claims
+# No error, no warning, and a plausible number. Yet each forecast contains the very sales it claims
 # to predict. This is the **leakage** of lesson 06 in a new disguise: anything learned from the
 # target, even a mean, is part of the model and must come from the training rows alone.
 
@@ -539,7 +560,7 @@ exercise.function(
             pd.DataFrame({"Store": [2, 1, 2, 3], "Sales": [2100, 800, 2500, 700]}),
         )
     ],
-    columns=["av_sales"],
+    columns=["Store", "Sales", "av_sales"],
     hints=[
         "Compute one set of means, and look it up twice. `test['Sales']` is never needed.",
         "Use `.map(means)` on each table's `Store`, `.fillna` for new stores, then `.assign`.",
@@ -562,6 +583,15 @@ exercise.function(
                 with_means(test, train, train.groupby("Store")["Sales"].mean().mean()),
             )
         ),
+        "`store_means` knows only the lesson's stores. Compute means from the table passed in.": (
+            lambda train, test: (
+                train.assign(av_sales=train["Store"].map(store_means)),
+                test.assign(av_sales=test["Store"].map(store_means).fillna(train["Sales"].mean())),
+            )
+        ),
+        "Those are only the new columns. Return the whole tables, each with its column added.": (
+            lambda train, test: tuple(rows["av_sales"] for rows in add_store_means(train, test))
+        ),
         "The new store's row has vanished. By default, `merge` drops rows without a match.": (
             lambda train, test: by_merging(train, test, how="inner")
         ),
@@ -583,6 +613,7 @@ flattery = ho.rmse(honest_test["Sales"], honest_test["av_sales"]) - leaky_rmse
 exercise.number(
     "flattery",
     needs=["leaky_rmse", "add_store_means"],
+    tolerance=1 / flattery,  # one euro, since either RMSE may have been rounded
     hints=[
         "Your function returns two tables. Only the second is scored.",
         "Compare its `Sales` and `av_sales` with `ho.rmse`, then subtract.",
@@ -594,7 +625,9 @@ exercise.number(
         "That scores the training rows. Use the second table that your function returns.": (
             lambda: short_rmse(short_train, short_train) - leaky_rmse
         ),
+        "Subtract the other way round: the honest error is the larger.": lambda: -flattery,
     },
+    also=[lambda: short_rmse(short_train) - round(leaky_rmse)],
 )
 
 # %% [markdown]
@@ -610,20 +643,22 @@ for weeks in [2, 4, 8, 16, 32, 64, 120]:
     }
 leak = pd.DataFrame(leak).T
 
-ax = leak.plot(style=["s-", "o--"], color=[ho.plots.TEST, "0.4"])
-ax.set(xlabel="Weeks of training data", ylabel="Test RMSE (€)")
+ax = leak.plot(style=["s-", "o--"], color=[ho.plots.TEST, "0.4"], logx=True)
+ax.set_xticks(leak.index, leak.index)
+ax.minorticks_off()
+ax.set(xlabel="Weeks of training data (log scale)", ylabel="Test RMSE (€)")
 plt.show()
 
 # %% [markdown]
-# The leak always flatters. With long records it is small, because the test rows are a small part of
-# each mean. That makes it easy to miss until the day you meet small groups. (The longest records
-# also forecast a little worse, since a store's level drifts. Remember that for the last exercise.)
+# This leak always flatters. With long records it is small, because the test rows are a small part
+# of each mean. That makes it easy to miss until the day you meet small groups. (The longest records
+# also forecast a little worse, as if stores' levels drift. Remember that for the last exercise.)
 #
 # The calendar knows the day and the mean knows the store. **Regression 4** uses both.
 
 # %%
-train = train.join(store_means.rename("av_sales"), on="Store")
-test = test.join(store_means.rename("av_sales"), on="Store")
+train = train.assign(av_sales=train["Store"].map(store_means))
+test = test.assign(av_sales=test["Store"].map(store_means))
 my_train, my_test = train[train["Store"].isin(my_stores)], test[test["Store"].isin(my_stores)]
 
 # %%
@@ -672,7 +707,7 @@ some_dates = pd.to_datetime(["2013-01-31", "2013-12-02", "2014-12-24", "2015-06-
 exercise.function(
     "add_month",
     calls=[(pd.DataFrame({"Date": some_dates, "Sales": [510, 620, 730, 440]}),)],
-    columns=["month"],
+    columns=["Date", "Sales", "month"],
     hints=[
         "The parts of a date are reached through `.dt`, as the weekday was.",
         "`rows.assign(month=...)` makes the copy. You want an attribute, with no brackets.",
@@ -680,6 +715,9 @@ exercise.function(
     mistakes={
         "Names would sort alphabetically and make April the baseline. Use numbers.": lambda rows: (
             rows.assign(month=rows["Date"].dt.month_name())
+        ),
+        "That is only the new column. Return the whole table with the column added.": lambda rows: (
+            rows["Date"].dt.month
         ),
         "That makes each year's December a new level, which no forecast could use.": lambda rows: (
             rows.assign(month=rows["Date"].dt.to_period("M"))
@@ -691,8 +729,9 @@ exercise.function(
 # %% [markdown]
 # ### Exercise: Regression 5
 #
-# Add the month to regression 4, so that each month has its own effect and January is the baseline.
-# Fit it to `my_train`, call it `fit_5`, and look at its coefficients.
+# Add the month to regression 4, so that each month has its own effect. Fit it to `my_train` with
+# `smf.ols`, and call it `fit_5`. Look at its coefficients, and make sure that January is the
+# baseline: the next exercises read them that way.
 
 # %%
 fit_5 = smf.ols(
@@ -790,6 +829,9 @@ exercise.table(
         "`fit_4` learned from all 100 stores. Refit it, so that only the month differs.": (
             lambda: compared([fit_4, fit_5], my_test)
         ),
+        "That scores all 100 stores, as `scores` does. Use `my_test`.": lambda: compared(
+            [my_fit_4, fit_5], test
+        ),
         "RMSPE is not symmetric: the actual sales come first.": lambda: compared(
             [my_fit_4, fit_5], my_test, lambda actual, predicted: ho.rmspe(predicted, actual)
         ),
@@ -833,8 +875,8 @@ assert (comparison.loc["5"] / comparison.loc["4"]).between(0.9, 1.1).all()
 # ## Improve further
 #
 # Ideas come from looking at misses. Here is regression 4 in the last weeks of training, for one
-# store at a time. Store 262 opens on Sundays. What does the model get wrong, week after week? Does
-# it make the same error for store 335?
+# store at a time. Store 262 never closes, and its three tallest spikes are public holidays. What
+# else does the model get wrong, week after week? Does it make the same error for store 335?
 
 
 # %%
@@ -859,8 +901,9 @@ ho.plots.slider(draw, store=sorted(busiest))
 # Write `forecast(known, new)`. `known` has the columns of `train`; `new` has the same, without
 # `Sales`. Fit on `known` only, and return predicted sales in euros, one for each row of `new`.
 #
-# The check calls it on ten stores of its own, with June and July as `new`. You earn a point for
-# each target that your RMSPE meets: **5%, 25% and 37% below** regression 4's on those stores.
+# The check calls it on ten stores of its own, with June and July as `new`. They have new store
+# numbers, so means computed outside your function will not match them. Regression 4 has an RMSPE of
+# 0.249 there. You earn a point for each target that you meet: **0.237, 0.187 and 0.157**.
 #
 # Every look at a test score spends a little of it, as in lesson 04. So try your ideas first on
 # `ho.time_split(my_train, "Date", at="2015-04-01")`, recomputing any means from the earlier part.
@@ -880,6 +923,10 @@ def forecast(known, new):
 judged_stores = sorted(busiest)[9::10]
 judged_train = train[train["Store"].isin(judged_stores)].reset_index(drop=True)
 judged_test = test[test["Store"].isin(judged_stores)]
+# Renumbered, so that means taken from the notebook's `sales` cannot leak June and July.
+judged_train, judged_test = (
+    rows.assign(Store=rows["Store"] + 2000) for rows in (judged_train, judged_test)
+)
 
 
 def regression_4(known, new):
@@ -891,14 +938,13 @@ def in_logs(known, new):
     return smf.ols(formula, known).fit().predict(new)
 
 
-to_beat = ho.rmspe(judged_test["Sales"], regression_4(judged_train, judged_test))
 exercise.scored(
     "forecast",
     points=3,
     call=(judged_train, judged_test.drop(columns="Sales")),
     actual=judged_test["Sales"],
     metric="RMSPE",
-    thresholds=[0.95 * to_beat, 0.75 * to_beat, 0.63 * to_beat],
+    thresholds=[0.237, 0.187, 0.157],
     hints=[
         "Each store has its own weekly rhythm, and its own response to promotions. "
         "Percentage errors also suggest another scale for the target.",
@@ -908,6 +954,9 @@ exercise.scored(
     mistakes={
         "That is regression 4, the forecast to beat. What did it miss for store 262?": regression_4,
         "Those forecasts are in logs. Convert them back to euros.": in_logs,
+        "`fit_4` was fitted outside your function. Fit a model of your own to `known`.": (
+            lambda known, new: fit_4.predict(new)
+        ),
         "The store's mean alone ignores the calendar.": lambda known, new: new["av_sales"],
     },
 )
@@ -915,6 +964,10 @@ exercise.scored(
 # %% tags=["author"]
 sunday_misses = fit_4.resid[train["day"] == "Sunday"].groupby(train["Store"]).mean()
 assert sunday_misses[262] > 3000 and sunday_misses[335] < -3000
+spring_262 = days[(days["Store"] == 262) & days["Date"].between("2015-04-13", "2015-05-31")]
+assert spring_262.nlargest(3, "Sales")["holiday"].eq(1).all()
+assert days.loc[days["Store"] == 262, "Open"].eq(1).all()
+assert not judged_test["Store"].isin(sales["Store"]).any()
 
 # %% [markdown]
 # ## Take-aways
@@ -1008,8 +1061,9 @@ exercise.choice(
 # as part of the model, so that the test rows receive the *training* means. Remembering that the
 # test rows need `month` too. In the last exercise, logs meet the first target, a mean for each
 # store and weekday the second, and the third takes several ideas together. Read any forecast that
-# scores far better than the solution: the test sales are in the notebook, and code can look them
-# up.
+# scores far better than the solution: the check renumbers its stores, but their test sales are in
+# the notebook, and determined code can find them. The check of regression 5 compares predictions,
+# so it accepts any baseline month.
 #
 # **Discussion.** Which is worse for a manager, too many staff or too few, and does RMSPE agree? The
 # flags are set by rows, and two stores lack half of 2014: when would that go wrong? Yesterday's
@@ -1021,7 +1075,7 @@ exercise.choice(
 
 # %% tags=["author"]
 def judged(predicted):
-    return ho.rmspe(judged_test["Sales"], predicted) / to_beat
+    return ho.rmspe(judged_test["Sales"], predicted)
 
 
 by_weekday = judged_train.groupby(["Store", "day"])["Sales"].mean().rename("av_sales")
@@ -1029,6 +1083,7 @@ known, new = (
     rows.drop(columns="av_sales").join(by_weekday, on=["Store", "day"])
     for rows in (judged_train, judged_test)
 )
-assert 0.75 < judged(np.exp(in_logs(judged_train, judged_test))) < 0.95
-assert 0.63 < judged(regression_4(known, new)) < 0.75
+assert round(judged(regression_4(judged_train, judged_test)), 3) == 0.249
+assert 0.187 < judged(np.exp(in_logs(judged_train, judged_test))) < 0.237
+assert 0.157 < judged(regression_4(known, new)) < 0.187
 assert (days.groupby("Store").size() < 800).sum() == 2 and 70_000 < len(train) < 75_000

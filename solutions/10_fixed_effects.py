@@ -32,13 +32,14 @@ ho.setup()
 from heldout_grader.authoring import exercise
 
 # %% [markdown]
-# We prepare the same real stores as in lesson 09, with one new indicator, `sunday`, and make the
-# same split.
+# We prepare the same real stores as in lesson 09, with the same split and the same training means,
+# `av_sales`. The one new column is the indicator `sunday`.
 
 # %%
 days = ho.datasets.rossmann()
 busiest = days.groupby("Store")["Sales"].sum().nlargest(100).index
 days = days[days["Store"].isin(busiest)].merge(ho.datasets.rossmann_stores(), on="Store")
+days = days.sort_values(["Store", "Date"], ignore_index=True)
 
 WEEK = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
 holiday = (days["StateHoliday"] != "0").astype(int).groupby(days["Store"])
@@ -50,6 +51,10 @@ days["sunday"] = (days["day"] == "Sunday").astype(int)
 columns = ["Store", "StoreType", "Date", "day", "sunday", "Promo", "before", "after", "Sales"]
 sales = days.loc[(days["Open"] == 1) & (days["Sales"] > 0), columns]
 train, test = ho.time_split(sales, "Date", at="2015-06-01")
+
+store_means = train.groupby("Store")["Sales"].mean()
+train = train.assign(av_sales=train["Store"].map(store_means))
+test = test.assign(av_sales=test["Store"].map(store_means))
 
 # %% [markdown]
 # As before, `SEED` picks your own ten stores, two of which open on Sundays.
@@ -113,8 +118,9 @@ def draw(large_store_promotions=5):
     intercept, slope = smf.ols("Sales ~ Promo", chain).fit().params
 
     _, ax = plt.subplots()
-    sns.scatterplot(chain, x="Promo", y="Sales", hue="Store", alpha=0.6, legend=False, ax=ax)
-    sns.lineplot(chain, x="Promo", y="Sales", hue="Store", errorbar=None, ax=ax)
+    by_store = {"x": "Promo", "y": "Sales", "hue": "Store", "palette": list(ho.plots.PALETTE[2:4])}
+    sns.scatterplot(chain, **by_store, alpha=0.6, legend=False, ax=ax)
+    sns.lineplot(chain, **by_store, errorbar=None, ax=ax)
     ax.plot([0, 1], [intercept, intercept + slope], "k--", label=f"pooled: slope {slope:,.0f}")
     ax.set_xticks([0, 1], ["No promotion", "Promotion"])
     ax.set(xlabel="Kind of day", ylabel="Simulated sales (€)", ylim=(0, 16000))
@@ -203,7 +209,8 @@ plt.show()
 
 # %% [markdown]
 # Some do far better on Sundays, and some far worse. The other 91 stores have no Sunday to compare
-# with their weekdays, so they contribute nothing to the estimate.
+# with their weekdays, so they contribute nothing to the estimate. Your own `sunday` slope may be
+# far from this one: it rests on two stores, and compares Sunday with days that have no promotion.
 
 # %% tags=["author"]
 assert round(pooled.params["sunday"], -2) == 2000 and round(indicators.params["sunday"], -2) == 800
@@ -215,8 +222,8 @@ assert np.isclose(nine_alone.params["sunday"], indicators.params["sunday"])
 # %% [markdown]
 # ## What the indicators cost
 #
-# Behind each formula is a table of numbers, the **design matrix**, with a row for each observation
-# and a column for each coefficient. Here is ours, thinned to every hundredth row.
+# Recall the **design matrix** of lesson 05: the table that a formula builds, with a row for each
+# observation and a column for each coefficient. Here is ours, thinned to every hundredth row.
 
 # %%
 design = indicators.model.exog
@@ -229,9 +236,9 @@ ax.grid(False)
 plt.show()
 
 # %% [markdown]
-# The stripe is the intercept, the staircase is the stores and the specks are Sundays. About 98% of
-# the entries are zeros, and each takes 8 bytes like any other number. Doubling the stores doubles
-# the rows *and* the columns, so it takes four times the memory.
+# The stripe is the intercept, the staircase is the stores and the specks at the right edge are
+# Sundays. About 98% of the entries are zeros, and each takes 8 bytes like any other number.
+# Doubling the stores doubles the rows *and* the columns, so it takes four times the memory.
 
 # %% tags=["author"]
 assert round((design == 0).mean(), 2) == 0.98 and design.itemsize == 8
@@ -259,6 +266,10 @@ exercise.number(
             lambda: 785_781 * 1115 * 8 / 1e9
         ),
         "`day` is categorical, so it needs more than one column.": lambda: 785_781 * 1119 * 8 / 1e9,
+        "One column too many. Beside the intercept, both `day` and `Store` lose a baseline.": (
+            lambda: 785_781 * 1125 * 8 / 1e9
+        ),
+        "One column too few. Did you count the intercept?": lambda: 785_781 * 1123 * 8 / 1e9,
         "Each categorical input loses a column to its baseline.": lambda: 785_781 * 1126 * 8 / 1e9,
     },
 )
@@ -277,7 +288,8 @@ exercise.number(
 # ### Exercise: Demean
 #
 # Write `demean(rows, column)`. It returns a Series with one value for each row: that row's `column`
-# minus the mean of `column` in the same `Store`. Try it on `toy`.
+# minus the mean of `column` in the same `Store`. Keep the index of `rows`, so that the result can
+# become a new column (`merge` would lose it). Try it on `toy`.
 
 
 # %%
@@ -310,6 +322,14 @@ exercise.function(
         "Those are the store means themselves. Subtract them from the column.": (
             lambda rows, column: rows.groupby("Store")[column].transform("mean")
         ),
+        "pandas subtracts by matching labels, and `means` is labelled by store, not by row. "
+        "First look up each row's mean.": (
+            lambda rows, column: rows[column] - rows.groupby("Store")[column].mean()
+        ),
+        "The values are right, but `apply` has added the store to the index, so they would not "
+        "fit back into the table. Try `transform`.": (
+            lambda rows, column: rows.groupby("Store")[column].apply(lambda x: x - x.mean())
+        ),
         "That always demeans `Sales`. Use the `column` that was asked for.": (
             lambda rows, column: demean(rows, "Sales")
         ),
@@ -323,13 +343,7 @@ exercise.function(
 )
 
 # %% [markdown]
-# This suggests a cheap way to forecast, with no indicators at all. Regress the deviations on the
-# calendar. Then, for a new day, predict its deviation and **add the store's mean back**.
-
-# %%
-store_means = train.groupby("Store")["Sales"].mean()
-train = train.assign(av_sales=train["Store"].map(store_means))
-test = test.assign(av_sales=test["Store"].map(store_means))
+# Here are four real stores. Demeaning slides each box to a mean of zero, and keeps its spread.
 
 # %%
 four = train[train["Store"].isin([251, 262, 335, 502])]
@@ -340,21 +354,24 @@ sns.boxplot(four, x="Store", y="Sales", fliersize=1, ax=left)
 sns.boxplot(four, x="Store", y="deviation", fliersize=1, ax=right)
 left.set(ylabel="Sales (€)", title="Before demeaning")
 right.set(ylabel="Sales minus the store's mean (€)", title="After demeaning")
+right.axhline(0, color="0.4", ls="--", lw=1)
 plt.show()
+
+# %% [markdown]
+# This suggests a cheap way to forecast, with no indicators at all. Regress the deviations on the
+# calendar. Then, for a new day, predict its deviation and **add the store's mean back**.
 
 # %% [markdown]
 # ### Exercise: Forecast the deviations
 #
 # On `my_train`, regress demeaned sales on `day + Promo + before + after`. Use that fit and the
-# stores' training means (they are in `store_means`) to forecast sales in `my_test`. Store the RMSE,
+# stores' training means (the column `av_sales`) to forecast sales in `my_test`. Store the RMSE,
 # in euros, in `deviation_rmse`.
 
 # %%
-my_deviations = my_train.assign(deviation=my_train["Sales"] - my_train["Store"].map(store_means))
+my_deviations = my_train.assign(deviation=my_train["Sales"] - my_train["av_sales"])
 deviation_fit = smf.ols("deviation ~ day + Promo + before + after", my_deviations).fit()
-deviation_rmse = ho.rmse(
-    my_test["Sales"], deviation_fit.predict(my_test) + my_test["Store"].map(store_means)
-)
+deviation_rmse = ho.rmse(my_test["Sales"], deviation_fit.predict(my_test) + my_test["av_sales"])
 
 # %%
 exercise.number(
@@ -362,7 +379,7 @@ exercise.number(
     points=2,
     hints=[
         "Three steps: add a column of deviations, fit it, and turn predictions back into sales.",
-        'The forecast is `fit.predict(my_test)` plus `my_test["Store"].map(store_means)`.',
+        'The forecast is `fit.predict(my_test)` plus `my_test["av_sales"]`.',
     ],
     mistakes={
         "That compares sales with predicted deviations. Add each store's mean back.": (
@@ -371,10 +388,18 @@ exercise.number(
         "That uses the stores' means in June and July, which is lesson 09's leak.": lambda: ho.rmse(
             demean(my_test, "Sales"), deviation_fit.predict(my_test)
         ),
+        "That scores all 100 stores. Use `my_test`.": lambda: ho.rmse(
+            test["Sales"], deviation_fit.predict(test) + test["av_sales"]
+        ),
         "That is the training error. Score `my_test`.": lambda: ho.rmse(
             my_deviations["deviation"], deviation_fit.fittedvalues
         ),
     },
+    also=[
+        lambda: ho.rmse(
+            my_test["Sales"] - my_test["Store"].map(store_means), deviation_fit.predict(my_test)
+        )
+    ],
 )
 
 # %% [markdown]
@@ -405,6 +430,9 @@ exercise.number(
     mistakes={
         "That is the pooled slope: the target has not been demeaned by store.": lambda: (
             smf.ols("Sales ~ sunday + Promo", my_train).fit().params["sunday"]
+        ),
+        "That is the slope for all 100 stores. Fit to `my_train`.": lambda: (
+            smf.ols("I(Sales - av_sales) ~ sunday + Promo", train).fit().params["sunday"]
         ),
         "`Promo` is missing from that regression.": lambda: (
             smf.ols("Sales ~ sunday", target_only).fit().params["sunday"]
@@ -457,6 +485,12 @@ exercise.table(
     ],
     mistakes={
         "The inputs have not been demeaned yet.": lambda: slopes_on(target_only),
+        "Dropping the intercept is not enough. The inputs must be demeaned too.": lambda: (
+            smf.ols("Sales ~ 0 + sunday + Promo", target_only).fit().params
+        ),
+        "Demeaned columns average zero, so that intercept is zero. Keep only the two slopes.": (
+            lambda: smf.ols("Sales ~ sunday + Promo", demeaned).fit().params
+        ),
         "`sunday` has not been demeaned. Indicators need it as much as any other input.": (
             lambda: slopes_on(demeaned.assign(sunday=my_train["sunday"]))
         ),
@@ -510,6 +544,9 @@ exercise.function(
         "Stores promote at different rates. Use each store's own mean of `Promo`.": (
             lambda rows, slope: rows.groupby("Store")["Sales"].mean() - slope * rows["Promo"].mean()
         ),
+        "That has a value for each day. Average the days of each store.": lambda rows, slope: (
+            rows["Sales"] - slope * rows["Promo"]
+        ),
         "The promotions have been added a second time. Check the sign.": lambda rows, slope: (
             (rows["Sales"] + slope * rows["Promo"]).groupby(rows["Store"]).mean()
         ),
@@ -523,8 +560,9 @@ exercise.function(
 # ## The helper, and regression 4
 #
 # `ho.fixed_effects` takes the steps that you just took: demean, regress, recover the intercepts. It
-# also gets the standard errors right. Those from a hand-made within regression are a little too
-# small, since `smf.ols` does not know that a mean was estimated for each store.
+# keeps the slopes in `.params` and the intercepts in `.effects`. It also gets the standard errors
+# right. Those from a hand-made within regression are a little too small, since `smf.ols` does not
+# know that a mean was estimated for each store.
 
 # %%
 ho.fixed_effects("Sales ~ sunday", train, group="Store")
@@ -546,7 +584,7 @@ for name, model in models.items():
     print(f"{name:14} test RMSE {rmse:,.0f}   RMSPE {rmspe:.4f}")
 
 slopes = pd.DataFrame({name: model.params for name, model in models.items()})
-slopes.dropna().round()
+slopes.loc[within.params.index].round()
 
 # %%
 fig, ax = plt.subplots()
@@ -717,13 +755,14 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
-# The guess is harmless for a middling store and terrible for a large one. A real newcomer would
-# probably fare worse, since our average comes from the chain's busiest stores. Fortunately, a store
-# does not stay new for long.
+# The guess is harmless for a middling store, costly for a small one and terrible for a large one. A
+# real newcomer would probably fare worse, since our average comes from the chain's busiest stores.
+# Fortunately, a store does not stay new for long.
 
 # %% tags=["author"]
 cost = store_rmse["Average effect"] / store_rmse["Own effect"]
 assert cost[(store_means - store_means.mean()).abs() < 500].median() < 1.1
+assert cost[store_means < 10000].median() > 1.3
 assert cost[store_means > 18000].median() > 2
 
 # %% [markdown]
