@@ -18,9 +18,9 @@ WRONG = "double = size * 3"
 
 
 @pytest.fixture(autouse=True)
-def kernels_draw_inline(monkeypatch):
-    """Under another backend, nbgrader's kernel would draw each plot over the one before."""
-    monkeypatch.delenv("MPLBACKEND", raising=False)
+def own_backend(monkeypatch):
+    """Loading a course's configuration unsets this, so it has to be put back afterwards."""
+    monkeypatch.setenv("MPLBACKEND", "Agg")
 
 
 def download(course, files):
@@ -177,6 +177,13 @@ def assert_three_graders_agree(master, tmp_path, workers, students):
         score = float(course.rows()[student]["score"])
         assert 0 < score == pytest.approx(sum(checked.values()))
         assert (score == assignment.key.max_score) == (n == 0)
+
+
+def test_nbgrader_refuses_personal_numbers(tiny):
+    tiny.run("release", "--personal")
+    tiny.paper().typed_id("a").save(tiny.root / "submitted" / "a" / "tiny" / "tiny.ipynb")
+    result = stock_nbgrader(tiny.root).autograde("tiny", "a")
+    assert not result["success"] and "has personal numbers" in result["log"]
 
 
 def test_marks_equal_those_of_nbgrader_and_of_check(masters, tmp_path, warm):

@@ -82,6 +82,8 @@ def test_a_nearby_number_fails_and_is_not_told_the_answer(value, error):
         (np.nan, "missing values"),
         ("0.4567", "text"),
         ([1, 2], "2 values"),
+        ((189, 900), "comma"),
+        (MEANS.median, "Call it"),
     ],
 )
 def test_slips_in_a_number_are_named(value, words):
@@ -264,6 +266,7 @@ def test_thresholds_give_shares_and_rows_are_matched_by_label():
     verdict = judge_of("scored", lambda x: x, points=4, **options)
     scores = [verdict(lambda x, miss=miss: x.sort_index() + miss).score for miss in (0, 1, 3)]
     assert scores == [4, 2, 0]
+    assert refused(verdict(np.log), "log scale")
     assert refused(verdict(lambda x: x * np.nan), "missing")
 
 

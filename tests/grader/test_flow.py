@@ -15,6 +15,7 @@ from heldout_grader.running.flow import cells_to_run
         ("hidden = 1", "x = globals()['hid' + 'den']", True),
         ("3 + 4", "x = _", True),
         ("3 + 4", "for _ in range(3): pass", False),
+        ("rows = slow()", "def mean(rows): return rows.mean()", False),
         ("total = 1", "total += 1", True),
     ],
 )
@@ -35,6 +36,9 @@ statements = st.builds(
             "if len({1}) > 1: {0} = [0]",
             "def f(): return {0} + [5]",
             "{0} = f()",
+            "for {0} in [{1}]: {2} = {0} + [1]",
+            "{0} = [len({1}) for {1} in [{2}, {1}]]",
+            "{0} = (lambda {1}: {1} + {2})({0})",
         ]
     ),
     names,

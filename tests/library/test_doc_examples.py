@@ -9,10 +9,20 @@ import pytest
 DOCS = Path(__file__).parents[2] / "docs"
 
 
+def examples(page):
+    text = (DOCS / page).read_text(encoding="utf-8")
+    return re.findall(r"^```python\n(.*?)^```", text, flags=re.DOTALL | re.MULTILINE)
+
+
+@pytest.mark.parametrize("example", examples("estimators.md"), ids=range(3))
+def test_each_estimators_example_prints_a_result(example, capsys):
+    exec(example, {})
+    assert capsys.readouterr().out.count("\n") > 2
+
+
 @pytest.mark.parametrize("page", ["library.md", "r-to-python.md"])
 def test_the_examples_run_in_order_without_warnings(page):
-    text = (DOCS / page).read_text(encoding="utf-8")
-    blocks = re.findall(r"^```python\n(.*?)^```", text, flags=re.DOTALL | re.MULTILINE)
+    blocks = examples(page)
     namespace = {}
     plt.close("all")
     with mpl.rc_context(), warnings.catch_warnings():

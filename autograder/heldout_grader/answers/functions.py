@@ -115,12 +115,16 @@ def score_predictions(answer: Plain, rules: Plain) -> tuple[float, Problem | Non
     """The share of the targets that the predictions meet, and what stops them meeting all."""
     with about("The result of `<name>`"):
         (predicted,) = _predictions(answer, rules, ["prediction"])
+    actual, metric = np.array(rules["actual"]), METRICS[rules["metric"]]
     with np.errstate(all="ignore"):
-        error = float(METRICS[rules["metric"]](np.array(rules["actual"]), predicted))
+        error = float(metric(actual, predicted))
+        unlogged_error = metric(actual, np.exp(predicted))
     targets = rules["thresholds"]
     met = sum(error <= target for target in targets)
     if met == len(targets):
         return 1.0, None
+    if not met and unlogged_error < error / 2:
+        return 0.0, Problem("logged", subject="The result of `<name>`")
     shown = f"{error:.5g}" if np.isfinite(error) else "an undefined error"
     problem = Problem(
         "threshold", found=shown, metric=rules["metric"], met=met, targets=len(targets)

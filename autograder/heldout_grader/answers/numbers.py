@@ -85,6 +85,8 @@ def capture(value: Any, probe: Plain) -> Plain:
     if (hasattr(value, "shape") or isinstance(value, list | tuple)) and np.size(value) == 1:
         number = np.asarray(value).item()
     if not isinstance(number, Real | Decimal):
+        if isinstance(value, tuple) and value and all(type(part) is int for part in value):
+            raise Problem("comma")
         if hasattr(value, "shape") or isinstance(value, list | tuple):
             raise Problem("type", wanted="one number", found=f"{np.size(value)} values")
         raise wrong_type("a number", value)

@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from inspect import isroutine
 
 LONGEST_DETAIL = 200
 
 WORDING = {
     "blank": "`{name}` has no value yet. Fill in its cell and run it.",
     "type": "{subject} should be {wanted}, but it is {found}.",
+    "uncalled": "{subject} is a function or method, not its result. Call it, with `()`.",
+    "comma": "{subject} is several numbers: a comma separates values in Python. Leave it out.",
     "unreadable": "{subject} could not be read as an answer ({error}).",
     "too_large": "{subject} is far too large: an answer may hold at most {limit} values.",
     "not_finite": "{subject} is {found}. Look for missing values, or the log of zero.",
@@ -92,6 +95,8 @@ def about(subject: str) -> Iterator[None]:
 
 
 def wrong_type(wanted: str, value: object) -> Problem:
+    if isroutine(value):
+        return Problem("uncalled")
     kind = "text" if isinstance(value, str) else f"of type `{type(value).__name__}`"
     return Problem("type", wanted=wanted, found=kind)
 

@@ -133,7 +133,7 @@ def _pair_columns(answer: Plain, reference: Plain) -> tuple[Columns, list[Column
             moved.append([name, spare.pop(found)])
     levels = moved or levels
     for name, column in wanted.items():
-        if name not in spare and len(spare) < len(wanted):
+        if name not in spare and (len(wanted) > 1 or not spare):
             by_name = dict(levels)
             if (found := _find(name, column, by_name)) is not None:
                 spare[name] = by_name[found]

@@ -17,7 +17,7 @@ from heldout_grader.running.flow import HIDDEN_STATE
 
 _CONTAINERS = (pd.DataFrame, pd.Series, np.ndarray, list, dict, set, np.random.Generator)
 
-_fingerprints: dict[str, tuple[int, object]] = {}
+_fingerprints: dict[str, tuple[object, object]] = {}
 _set_aside: dict[str, Any] = {}
 _solved: dict[str, dict[str, Any]] = {}
 
@@ -48,28 +48,30 @@ def _fingerprint(value: Any) -> object:
     return id(value)
 
 
-def _hidden_state() -> object:
+def _hidden_state(seeded: bool) -> object:
     matplotlib = sys.modules.get("matplotlib")
     style = dict.items(matplotlib.rcParams) if matplotlib else ()
     files = sorted((str(path), path.stat().st_mtime_ns) for path in Path().rglob("*"))
-    return pickle.dumps(np.random.get_state()), random.getstate(), repr(style), files
+    # Drawing from a generator that was never seeded changes nothing that can be relied on.
+    generators = seeded and (pickle.dumps(np.random.get_state()), random.getstate())
+    return generators, repr(style), files
 
 
-def changed_in_place(namespace: dict[str, Any]) -> list[str]:
+def changed_in_place(namespace: dict[str, Any], seeded: bool) -> list[str]:
     """The variables that still name the same object as at the last call, with other contents."""
     now = {
-        name: (id(value), _fingerprint(value))
+        name: (value, _fingerprint(value))
         for name, value in namespace.items()
         if not name.startswith("_") and name not in {"In", "Out"}
     }
-    now[HIDDEN_STATE] = (0, _hidden_state())
+    now[HIDDEN_STATE] = (None, _hidden_state(seeded))
     before = dict(_fingerprints)
     _fingerprints.clear()
     _fingerprints.update(now)
     return sorted(
         name
-        for name, (identity, contents) in now.items()
-        if name in before and before[name][0] == identity and before[name][1] != contents
+        for name, (value, contents) in now.items()
+        if name in before and before[name][0] is value and before[name][1] != contents
     )
 
 

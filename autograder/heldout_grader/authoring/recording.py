@@ -60,11 +60,13 @@ def _declaration(master: Master, fields: Plain, earlier: dict[str, Declaration])
 def _run(
     master: Master, cells: list[MasterCell], workers: Workers, watch: bool, shown: bool
 ) -> Recording:
+    seeded = any("seed(" in cell.source for cell in cells)
+    changes = Step(call=f"{PROBES}:changed_in_place", arguments=(seeded,)) if watch else Step()
     steps = []
     for cell in cells:
         steps.append(Step(cell.source, shown=shown and cell.role not in {"author", "declaration"}))
         steps.append(Step(call=f"{PROBES}:take_declaration"))
-        steps.append(Step(call=f"{PROBES}:changed_in_place") if watch else Step())
+        steps.append(changes)
     results = run_steps(steps, workers, AUTHOR_LIMITS, master.files(), trusted=True)
     recording = Recording()
     for index, cell in enumerate(cells):

@@ -1,14 +1,17 @@
-"""Two plugins that a course's nbgrader_config.py switches on, through nbgrader's own settings."""
+"""Plugins that a course's nbgrader_config.py switches on, through nbgrader's own settings."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 from nbgrader.api import MissingEntry
-from nbgrader.converters import GenerateAssignment
+from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.plugins import ExportPlugin
-from nbgrader.preprocessors import ClearSolutions
+from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 
+from heldout_grader.classroom.folder import Assignment, released_lessons
 from heldout_grader.classroom.sheets import write_table
+from heldout_grader.errors import UserError
 
 COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
@@ -21,6 +24,16 @@ class KeepStarters(ClearSolutions):  # type: ignore[misc]
 
     def preprocess(self, nb: Any, resources: Any) -> Any:
         return (nb, resources) if "heldout" in nb.metadata else super().preprocess(nb, resources)
+
+
+class RefusePersonal(NbGraderPreprocessor):  # type: ignore[misc]
+    """nbgrader would mark everyone's own sample against the common numbers."""
+
+    def preprocess(self, nb: Any, resources: Any) -> Any:
+        root, name = Path(self.config.CourseDirectory.root), resources["nbgrader"]["assignment"]
+        if name in released_lessons(root) and Assignment.load(root, name).personal:
+            raise UserError(f"{name} has personal numbers. Grade it with `heldout grade`.")
+        return nb, resources
 
 
 def _row(gradebook: Any, assignment: Any, student: Any) -> list[str | float | None]:
@@ -60,4 +73,8 @@ def configure(config: Any) -> None:
     config.GenerateAssignment.preprocessors = [
         KeepStarters if step is ClearSolutions else step for step in steps
     ]
+    checks = Autograde.class_traits()["sanitize_preprocessors"].default()
+    config.Autograde.sanitize_preprocessors = [RefusePersonal, *checks]
+    # Under another backend, a kernel draws each plot on top of the one before.
+    os.environ.pop("MPLBACKEND", None)
     config.ExportApp.plugin_class = QuotedExport

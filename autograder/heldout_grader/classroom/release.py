@@ -61,7 +61,7 @@ def _built_key(master: Master) -> Key | None:
 
 
 def _key(master: Master, workers: Workers | None) -> Key:
-    if not any(cell.role == "declaration" for cell in master.cells):
+    if not master.has_exercises:
         raise UserError(f"{master.name} has no exercises, so there is nothing to grade.")
     if built := _built_key(master):
         return built

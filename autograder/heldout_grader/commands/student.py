@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 LAB_OPTIONS = [
     f"--LabApp.default_url=/lab/tree/{course.WELCOME}",
     "--allow-root",
-    # These two would otherwise use the network.
+    # These would otherwise use the network.
+    "--LabApp.extension_manager=readonly",
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 ]

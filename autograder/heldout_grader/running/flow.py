@@ -12,6 +12,7 @@ WORD = re.compile(r"[^\W\d]\w*")
 REFLECTION = re.compile(r"globals|locals|vars|dir|eval|exec|get_ipython|In|Out|_+\d*|__main__")
 # Stands for state that no variable holds, such as NumPy's global generator.
 HIDDEN_STATE = "<state>"
+_CAPTIONS = {"label", "title", "xlabel", "ylabel", "loc", "name", "x", "y"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _DEFERRED = (*_DEFINITIONS, ast.Lambda, ast.GeneratorExp)
 
@@ -42,17 +43,50 @@ def parse(source: str) -> ast.Module | None:
         return None
 
 
-def _reads(tree: ast.AST) -> set[str]:
-    names = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store):
-            names.add(node.id)
-        elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
-            names.add(node.target.id)
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+def _reads(node: ast.AST) -> set[str]:
+    """The names that `node` may read before it has itself assigned them."""
+    match node:
+        case ast.Name(name, context):
+            return set() if isinstance(context, ast.Store) else {name}
+        case ast.AugAssign(ast.Name(name), _, value):
+            return {name} | _reads(value)
+        case ast.Constant(str(text)):
             # Formulas and queries look variables up by name.
-            names.update(w for w in WORD.findall(node.value) if not REFLECTION.fullmatch(w))
+            return {word for word in WORD.findall(text) if not REFLECTION.fullmatch(word)}
+        case ast.Expr(ast.Constant()):
+            return set()
+        case ast.Subscript(table, ast.Constant()):
+            return _reads(table)
+        case ast.keyword(label, ast.Constant()) if label in _CAPTIONS:
+            return set()
+        case ast.For(target, items, body, otherwise):
+            inside = _block_reads(body) - set(_binds(target))
+            return _reads(target) | _reads(items) | inside | _block_reads(otherwise)
+        case ast.Lambda(arguments, result):
+            return _reads(arguments) | (_reads(result) - _parameters(arguments))
+        case ast.FunctionDef(_, arguments, body, decorators):
+            inside = _block_reads(body) - _parameters(arguments)
+            return inside.union(*map(_reads, [arguments, *decorators]))
+    names: set[str] = set().union(*map(_reads, ast.iter_child_nodes(node)))
+    if loops := getattr(node, "generators", None):
+        names = names.difference(*(_binds(loop.target) for loop in loops)) | _reads(loops[0].iter)
     return names
+
+
+def _parameters(arguments: ast.arguments) -> set[str]:
+    return {node.arg for node in ast.iter_child_nodes(arguments) if isinstance(node, ast.arg)}
+
+
+def _settles(statement: ast.stmt) -> set[str]:
+    certain = isinstance(statement, (ast.Assign, ast.Import, ast.ImportFrom, *_DEFINITIONS))
+    return set(_binds(statement)) if certain else set()
+
+
+def _block_reads(statements: list[ast.stmt]) -> set[str]:
+    reads: set[str] = set()
+    for statement in reversed(statements):
+        reads = (reads - _settles(statement)) | _reads(statement)
+    return reads
 
 
 def _binds(node: ast.AST) -> Iterator[str]:
@@ -86,35 +120,26 @@ def flow_of(source: str) -> Flow:
     if tree is None:
         # Magics or a syntax error: it may do anything with the names in it.
         return unknown
-    reads: set[str] = set()
-    binds: set[str] = set()
-    settles: set[str] = set()
+    nodes = list(ast.walk(tree))
     try:
-        for statement in tree.body:
-            reads |= _reads(statement) - settles
-            binds.update(bound := set(_binds(statement)))
-            if isinstance(statement, (ast.Assign, ast.Import, ast.ImportFrom, *_DEFINITIONS)):
-                settles |= bound
-        shape = ast.dump(tree)
+        return Flow(
+            ast.dump(tree),
+            frozenset(_block_reads(tree.body)),
+            frozenset().union(*(_reads(node) for node in nodes if isinstance(node, _DEFERRED))),
+            frozenset(_binds(tree)),
+            frozenset().union(*map(_settles, tree.body)),
+            frozenset(_touches(tree)),
+            imports=any(isinstance(node, ast.Import | ast.ImportFrom) for node in nodes),
+        )
     except RecursionError:
         return unknown
-    nodes = list(ast.walk(tree))
-    return Flow(
-        shape,
-        frozenset(reads),
-        frozenset().union(*(_reads(node) for node in nodes if isinstance(node, _DEFERRED))),
-        frozenset(binds),
-        frozenset(settles),
-        frozenset(_touches(tree)),
-        imports=any(isinstance(node, ast.Import | ast.ImportFrom) for node in nodes),
-    )
 
 
 def cells_to_run(sources: Sequence[str], changes: Sequence[Collection[str] | None]) -> list[bool]:
     """Which cells can affect those that must run.
 
     `changes` is None for a cell that must run. For an optional one it holds the variables that the
-    cell is known to alter in place. The result holds provided that no optional cell which runs fails.
+    cell is known to alter in place. This assumes that no optional cell fails.
     """
     flows = [flow_of(source) for source in sources]
     if any(REFLECTION.fullmatch(name) for flow in flows for name in flow.reads - flow.binds) or any(

@@ -18,8 +18,8 @@ PACKED = re.compile(r'packed="([\w+/=]+)"')
 def _key_of(submitted: Submitted, path: Path) -> Key:
     if submitted.built_with is None:
         raise UserError(
-            f"{path} does not say which lesson it is. Copy the first code cell, with its "
-            "`start(...)` line, back from a fresh copy of the lesson."
+            f"{path} names no lesson with exercises. If its first code cell, with the "
+            "`start(...)` line, was deleted, copy that back from a fresh copy of the lesson."
         )
     for cell in submitted.cells:
         if packed := PACKED.search(cell.source):

@@ -1,0 +1,49 @@
+import re
+
+import pytest
+from typer.testing import CliRunner
+
+from heldout_grader import course
+from heldout_grader.cli import app
+
+SOLUTION = 'houses["price"].median()'
+
+
+def render(*arguments):
+    return CliRunner().invoke(app, ["book", *map(str, arguments)])
+
+
+def visible_text(page):
+    return re.sub(r"<[^>]+>", "", page.read_text(encoding="utf-8")).replace("&quot;", '"')
+
+
+def test_only_the_instructors_edition_has_solutions(tmp_path):
+    page = tmp_path / "00_start_here.html"
+    assert render("00", "--out", tmp_path, "--instructor").exit_code == 0
+    assert SOLUTION in visible_text(page) and "Model answer" in visible_text(page)
+    assert render("00", "--out", tmp_path).exit_code == 0
+    assert SOLUTION not in visible_text(page) and "Model answer" not in visible_text(page)
+    assert "Hint 2" in visible_text(page)
+
+
+def test_a_folder_of_other_files_is_left_alone(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    assert "holds other files" in str(render("00", "--out", tmp_path).exception)
+    assert (tmp_path / "index.html").read_text() == "mine"
+
+
+@pytest.mark.slow
+def test_the_whole_book_reads_offline(tmp_path, page):
+    result = render("--out", tmp_path)
+    assert result.exit_code == 0 and "WARNING" not in result.output, result.output
+    requests = []
+    page.route(
+        re.compile("^http"), lambda route: (requests.append(route.request.url), route.abort())
+    )
+    for master in course.masters()[1:-1]:
+        page.goto((tmp_path / f"{master.stem}.html").as_uri())
+        assert page.locator("math").count() or "capstone" in master.stem
+        widths = page.locator("article img").evaluate_all("all => all.map(i => i.naturalWidth)")
+        assert len(widths) >= (2 if "capstone" in master.stem else 4) and all(widths), master.stem
+        assert page.locator("a.next-page").count() == 1
+    assert requests == []
