@@ -469,8 +469,8 @@ ax.set(ylim=(0.05, 0.09), ylabel="Cross-validated MSE of log price")
 ax.set(title="Simulated tractor auctions (the curve goes on rising to the right)")
 plt.show()
 
-for rule, penalty in [("min", lasso.lambda_min), ("1se", lasso.lambda_1se)]:
-    print(f"lambda_{rule} = {penalty:.4f} keeps {(lasso.coef(rule).iloc[1:] != 0).sum()} slopes")
+for rule, picked in [("min", lasso.lambda_min), ("1se", lasso.lambda_1se)]:
+    print(f"lambda_{rule} = {picked:.4f} keeps {(lasso.coef(rule).iloc[1:] != 0).sum()} slopes")
 
 # %% tags=["author"]
 assert lasso.path["penalty"].min() < lasso.lambda_min < lasso.lambda_1se

@@ -89,6 +89,12 @@ def _block_reads(statements: list[ast.stmt]) -> set[str]:
     return reads
 
 
+def _later_reads(node: ast.AST) -> set[str]:
+    if isinstance(node, _DEFERRED):
+        return _reads(node)
+    return set().union(*map(_later_reads, ast.iter_child_nodes(node)))
+
+
 def _binds(node: ast.AST) -> Iterator[str]:
     if isinstance(node, _DEFINITIONS):
         yield node.name
@@ -120,16 +126,15 @@ def flow_of(source: str) -> Flow:
     if tree is None:
         # Magics or a syntax error: it may do anything with the names in it.
         return unknown
-    nodes = list(ast.walk(tree))
     try:
         return Flow(
             ast.dump(tree),
             frozenset(_block_reads(tree.body)),
-            frozenset().union(*(_reads(node) for node in nodes if isinstance(node, _DEFERRED))),
+            frozenset(_later_reads(tree)),
             frozenset(_binds(tree)),
             frozenset().union(*map(_settles, tree.body)),
             frozenset(_touches(tree)),
-            imports=any(isinstance(node, ast.Import | ast.ImportFrom) for node in nodes),
+            imports=any(isinstance(node, ast.Import | ast.ImportFrom) for node in ast.walk(tree)),
         )
     except RecursionError:
         return unknown

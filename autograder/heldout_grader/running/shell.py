@@ -48,14 +48,18 @@ class Transcript:
         pyplot = sys.modules.get("matplotlib.pyplot")
         if pyplot is None:
             return
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+
         try:
             waiting = pyplot.get_fignums() if self.shown else []
             self.cut |= len(waiting) > self._figures
             for number in waiting[: self._figures]:
                 self._figures -= 1
                 image = io.BytesIO()
-                options = {"compress_level": 3}
-                pyplot.figure(number).savefig(image, dpi=FIGURE_DPI, pil_kwargs=options)
+                figure = pyplot.figure(number)
+                figure.set_dpi(FIGURE_DPI)
+                # `savefig` would draw everything twice.
+                FigureCanvasAgg(figure).print_png(image, pil_kwargs={"compress_level": 3})
                 self.outputs.append(["png", base64.b64encode(image.getvalue()).decode()])
         finally:
             pyplot.close("all")

@@ -35,7 +35,9 @@ def _warm_shell() -> Shell:
     shell.run_and_collect(WARM_UP, Limits(), shown=True)
     shell.reset()
     importlib.import_module("heldout_grader.student")
+    # Collecting touches every object, and a fork must then copy the page that holds it.
     gc.freeze()
+    gc.set_threshold(50_000)
     return shell
 
 

@@ -33,6 +33,9 @@ SETTINGS = {
     "MKL_NUM_THREADS": "1",
     "JOBLIB_MULTIPROCESSING": "0",
     "MALLOC_ARENA_MAX": "1",
+    # Reusing freed arrays, in large pages, spares a fit many page faults.
+    "GLIBC_TUNABLES": "glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=268435456"
+    ":glibc.malloc.hugetlb=1",
 }
 NO_SANDBOX = (
     "Student code cannot be confined here: {cause}. Grade in a Linux container or under WSL 2, or "

@@ -79,4 +79,4 @@ def _show_widgets(
         for name, values in stops.items()
     }
     figure = ipywidgets.interactive_output(redraw, controls)
-    display(ipywidgets.VBox([*controls.values(), figure]))  # type: ignore[no-untyped-call]
+    display(ipywidgets.VBox([*controls.values(), figure]))

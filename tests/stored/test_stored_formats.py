@@ -1,0 +1,30 @@
+"""What users stored with a released version still opens whole. Never regenerate these archives."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from classroom.course_kit import SANDBOX, Course, heldout
+
+
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
+def stored(request, tmp_path):
+    shutil.unpack_archive(request.param, tmp_path)
+    return tmp_path
+
+
+def test_a_notebook_in_progress_and_its_key(stored):
+    printed = heldout("check", stored / "lessons" / "sample.ipynb")
+    assert "Score: 8 of 9" in printed and "It flatters the model" in printed
+
+
+def test_a_course_folder_and_its_gradebook(stored):
+    course = Course(stored / "course", "sample")
+    for command in (
+        ["export"],
+        ["grade", course.inbox, "--again", *["--no-sandbox"] * (not SANDBOX)],
+    ):
+        course.run(*command)
+        assert course.rows()["00123"]["total"] == "9.5"
+        assert "Good." in course.feedback("00123")
