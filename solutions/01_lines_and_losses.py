@@ -412,9 +412,11 @@ exercise.number(
 # %%
 def best_line(table, power):
     """The intercept and slope that minimise the loss with this power."""
+    # The loss is called hundreds of times, and arrays are quicker than Series.
+    price, area = table["price"].to_numpy(), table["livingArea"].to_numpy()
 
     def loss(coefficients):
-        residuals = table["price"] - line(coefficients, table["livingArea"])
+        residuals = price - line(coefficients, area)
         return np.mean(np.abs(residuals) ** power)
 
     return minimize(loss, first_agent, method="Nelder-Mead").x

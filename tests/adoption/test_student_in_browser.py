@@ -92,6 +92,8 @@ def test_a_wrong_answer_a_hint_and_a_right_one(page, lab):
 
 def test_a_slider_moves_its_figure(page, lab):
     notebook = open_and_run(page, lab, "Lines and losses")
+    scroll_to(page, notebook, notebook.get_by_text("Start at $50,000 and add $80 for each"))
+    screenshot(page, "prose")
     handle = notebook.locator(".noUi-handle")
     scroll_to(page, notebook, handle)
     figure = notebook.locator(".widget-output img").first

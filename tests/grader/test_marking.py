@@ -87,6 +87,10 @@ HARMLESS = {
         w.edit("error-answer", "error = ..."),
         w.add("error", SOLUTION),
     ),
+    "answer above its starter": lambda w: (
+        w.add("fit-prompt", "".join(w.cells[w.at("fit-answer")]["source"])),
+        w.edit("fit-answer", "fit = ..."),
+    ),
     "answer at the end": lambda w: (w.pop("error-answer"), w.add("heldout-progress", SOLUTION)),
     "answer in the check": lambda w: (
         w.pop("error-answer"),

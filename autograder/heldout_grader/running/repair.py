@@ -23,7 +23,7 @@ class Cell:
     """A cell as it will be run or shown.
 
     `role` is that of the `lesson` cell which it still is, or else "code" or "text" for the
-    student's own. An edited worked cell is "code"; an answer cell stays "answer".
+    student's own, or "ours" for one that is not to be run. An edited worked cell is "code"; an answer cell stays "answer".
     """
 
     role: str
@@ -96,6 +96,19 @@ def _adopt_answers(cells: list[Cell], key: Key) -> None:
                     break
 
 
+def _disarm_starters(cells: list[Cell], key: Key) -> None:
+    """Untouched starter code must not wipe out an answer that was given above it."""
+    starters = {flow_of(c.source).shape: c for c in key.cells if c.role == "answer"}
+    assigned: set[str] = set()
+    for index, cell in enumerate(cells):
+        if cell.is_students_code:
+            flow = flow_of(cell.source)
+            if (starter := starters.get(flow.shape)) is None:
+                assigned |= set() if flow.opaque else flow.binds
+            elif starter.exercise in assigned:
+                cells[index] = Cell("ours", cell.source)
+
+
 def _adopt_written(cells: list[Cell], key: Key) -> None:
     """Text that follows a written question, up to the lesson's next cell, answers it."""
     questions = {cell.exercise: cell for cell in key.cells if cell.role == "written"}
@@ -156,6 +169,7 @@ def repair(submitted: Submitted, key: Key) -> tuple[list[Cell], list[str]]:
         raise Unreadable(f"This is the notebook of {submitted.built_with[0]}, not of {key.lesson}.")
     matcher = _Matcher(key)
     cells = [matcher.match(cell) for cell in submitted.cells]
+    _disarm_starters(cells, key)
     _adopt_answers(cells, key)
     _adopt_written(cells, key)
     if not any(cell.role in {"answer", "written"} for cell in cells):

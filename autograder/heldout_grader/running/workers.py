@@ -20,7 +20,9 @@ from heldout_grader.errors import UserError
 from heldout_grader.running.confinement import why_unavailable
 
 # All that a worker inherits of the user's environment.
-INHERITED = ("HOME", "USERPROFILE", "SYSTEMROOT", "PYTHONPATH", "LD_LIBRARY_PATH", "MPLCONFIGDIR")
+INHERITED = ["HOME", "PYTHONPATH", "LD_LIBRARY_PATH", "MPLCONFIGDIR"]
+if sys.platform == "win32":
+    INHERITED += ["USERPROFILE", "SYSTEMROOT", "PATH", "TEMP", "LOCALAPPDATA"]
 SETTINGS = {
     "HELDOUT_WORKER": "1",
     "HELDOUT_STATIC": "1",
@@ -79,7 +81,7 @@ class Workers:
         self._lock = threading.Lock()
         self._closed = False
         self._running: set[psutil.Process] = set()
-        self._home = tempfile.TemporaryDirectory(prefix="heldout-")
+        self._home = tempfile.TemporaryDirectory(prefix="heldout-", ignore_cleanup_errors=True)
         self._parent = self._start_parent(hidden) if warm or sandbox else None
 
     def _python(self, module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
