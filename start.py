@@ -26,7 +26,8 @@ def install(project: str) -> None:
     if done.exists():
         return
     print(f"Installing into {ENVIRONMENT}. This happens once, and takes a few minutes.", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True)
+    if not list(PROGRAMS.glob("pip*")):
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     # pip, unlike faster installers, follows the user's own proxy and mirror settings.
     options = ["--quiet", "--disable-pip-version-check", "--constraint", PINS.name]
     command = [PYTHON, "-m", "pip", "install", *options, "--editable", project]

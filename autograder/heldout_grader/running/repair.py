@@ -23,7 +23,8 @@ class Cell:
     """A cell as it will be run or shown.
 
     `role` is that of the `lesson` cell which it still is, or else "code" or "text" for the
-    student's own, or "ours" for one that is not to be run. An edited worked cell is "code"; an answer cell stays "answer".
+    student's own, or "ours" for one that is not to be run.
+    An edited worked cell is "code"; an answer cell stays "answer".
     """
 
     role: str
