@@ -115,12 +115,13 @@ exercise.number(
 )
 
 # %% [markdown]
-# Many of those columns describe a handful of sales, and some describe none. Expect the
-# rank-deficiency warning of lesson 05.
+# Many of those columns describe a handful of sales, and some describe none, so the design is
+# rank-deficient, as in lesson 05. With this many redundant columns, rounding error can ruin
+# `.fit()`. `ho.fit_redundant` finds the same least-squares fit more carefully.
 
-# %% tags=["warns"]
+# %%
 plain_fit = smf.ols(plain, train).fit()
-wide_fit = smf.ols(wide, train).fit()
+wide_fit = ho.fit_redundant(smf.ols(wide, train))
 
 # %% [markdown]
 # What do the extra columns cost? For each training tractor, take the 95% confidence interval for
@@ -141,7 +142,7 @@ plt.show()
 
 # %% tags=["author"]
 assert train["state"].nunique() == 9 and 2800 < len(train) < 3200
-assert 600 < len(wide_fit.params) < 700
+assert 600 < wide_fit.model.rank < len(wide_fit.params) < 700
 assert 2.5 < np.median(widths["Wide"]) / np.median(widths["Plain"]) < 3
 assert sum(":C(saleyear)" in term for term in wide_fit.params.index) == added
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from heldout.holdout import repeated_holdout
     from heldout.lasso import lasso_cv
     from heldout.metrics import mae, mse, rmse, rmspe, sse
+    from heldout.redundant import fit_redundant
     from heldout.side_by_side import regression_table
     from heldout.splits import kfold, random_split, shuffle, time_split
     from heldout.stepwise import step
@@ -28,6 +29,7 @@ __all__ = [
     "all_but",
     "datasets",
     "extract_coef",
+    "fit_redundant",
     "fixed_effects",
     "glance",
     "kfold",
@@ -54,6 +56,7 @@ _FUNCTIONS_BY_MODULE = {
     "holdout": ["repeated_holdout"],
     "lasso": ["lasso_cv"],
     "metrics": ["mae", "mse", "rmse", "rmspe", "sse"],
+    "redundant": ["fit_redundant"],
     "side_by_side": ["regression_table"],
     "splits": ["kfold", "random_split", "shuffle", "time_split"],
     "stepwise": ["step"],

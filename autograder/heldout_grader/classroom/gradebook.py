@@ -70,7 +70,11 @@ class Gradebook:
     def _transaction(self) -> Iterator[None]:
         address = f"{self._path.resolve().as_uri()}?mode=rw"
         try:
-            with self._lock, closing(sqlite3.connect(address, BUSY_SECONDS, uri=True)) as db, db:
+            with (
+                self._lock,
+                closing(sqlite3.connect(address, timeout=BUSY_SECONDS, uri=True)) as db,
+                db,
+            ):
                 self._db = db
                 db.execute("BEGIN IMMEDIATE")
                 yield
