@@ -20,6 +20,6 @@ def fit_redundant(model: Any) -> Any:
     """
     if not isinstance(model, OLS):
         raise TypeError("fit_redundant takes smf.ols(formula, data), without .fit().")
-    inverse = np.linalg.pinv(model.exog, rtol=None)
+    inverse = np.linalg.pinv(model.exog, rtol=max(model.exog.shape) * np.finfo(float).eps)
     model.rank = round(np.sum(inverse * model.exog.T))
     return RegressionResultsWrapper(OLSResults(model, inverse @ model.endog, inverse @ inverse.T))
