@@ -5,7 +5,9 @@ import signal
 import socket
 import subprocess
 import threading
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -37,6 +39,15 @@ def page(browser):
     context.close()
 
 
+def wait_until_listening(port):
+    """Jupyter prints its address a moment before it accepts connections."""
+    for _ in range(600):
+        with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.1)
+    raise AssertionError("the server never listened")
+
+
 @pytest.fixture(scope="session")
 def jupyter_server(tmp_path_factory):
     """Start a command that serves Jupyter on loopback, and yield the address that it prints."""
@@ -65,6 +76,7 @@ def jupyter_server(tmp_path_factory):
                         break
                 assert address, log
                 threading.Thread(target=server.stderr.read, daemon=True).start()
+                wait_until_listening(urlsplit(address[0]).port)
                 yield address[0]
             finally:
                 os.killpg(server.pid, signal.SIGTERM)
