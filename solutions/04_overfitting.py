@@ -597,7 +597,7 @@ exercise.table(
             fit_degree(8, my_few)
         ),
     },
-    also=[lambda: pd.Series(my_overfit).iloc[::-1].round()],
+    also=[lambda: pd.Series(my_overfit).iloc[::-1].round(3)],
 )
 
 # %% tags=["author"]
