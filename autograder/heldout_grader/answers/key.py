@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -88,6 +89,11 @@ class Key:
                     f"This lesson was built {'on' if original else 'without'} the original {name} "
                     f"files. {remedy} and start again."
                 )
+
+    def with_source(self, role: str, edit: Callable[[str], str]) -> "Key":
+        """The key with `edit` applied to the source of each cell that has this role."""
+        cells = [replace(c, source=edit(c.source)) if c.role == role else c for c in self.cells]
+        return replace(self, cells=cells)
 
     def without_answers(self) -> "Key":
         """The key of a graded release: enough to check an answer's form and to give hints."""

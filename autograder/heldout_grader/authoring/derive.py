@@ -100,8 +100,5 @@ def personal_key(master: Master, key: Key, seed: int, workers: Workers) -> Key:
     seeded = master.with_seed(seed)
     changes = {cell.source: cell.changes for cell in key.cells if cell.role == "worked"}
     declarations = record_answers(seeded, changes, workers).declarations
-    cells = [
-        replace(cell, source=seeded.cell("seed", "").source) if cell.role == "seed" else cell
-        for cell in key.cells
-    ]
-    return replace(key, exercises=[d.exercise for d in declarations.values()], cells=cells)
+    key = key.with_source("seed", lambda _: seeded.cell("seed", "").source)
+    return replace(key, exercises=[d.exercise for d in declarations.values()])

@@ -52,6 +52,9 @@ class Master:
     def cell(self, role: str, exercise: str) -> MasterCell:
         return next(c for c in self.cells if (c.role, c.exercise) == (role, exercise))
 
+    def exercise_title(self, exercise: str) -> str:
+        return str(HEADING.findall(self.cell("prompt", exercise).source)[-1][2])
+
     def place(self, cell: MasterCell) -> str:
         return f"{self.path.name}:{cell.line}"
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from heldout_grader.answers.key import Exercise, Mistake, Plain
-from heldout_grader.authoring.master import HEADING, Master, MasterCell
+from heldout_grader.authoring.master import Master, MasterCell
 from heldout_grader.errors import UserError
 from heldout_grader.running.flow import cells_to_run
 from heldout_grader.running.steps import MEGABYTE, Limits, Output, Step
@@ -52,7 +52,7 @@ def _declaration(master: Master, fields: Plain, earlier: dict[str, Declaration])
             f"{master.place(master.cell('declaration', exercise.name))}: `{exercise.name}` needs "
             f"`{unknown[0]}`, which is not an earlier exercise."
         )
-    title = HEADING.findall(master.cell("prompt", exercise.name).source)[-1][2]
+    title = master.exercise_title(exercise.name)
     mistakes = [Mistake(**mistake) for mistake in vars(exercise)["mistakes"]]
     return Declaration(replace(exercise, title=title, mistakes=mistakes), **fields)
 

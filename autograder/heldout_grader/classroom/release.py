@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +11,7 @@ from heldout_grader import course
 from heldout_grader.answers.key import Key, key_path
 from heldout_grader.authoring.build import build_key, copy_files
 from heldout_grader.authoring.derive import derive_key, setup_source
-from heldout_grader.authoring.master import HEADING, SEED_LINE, Master, read_master
+from heldout_grader.authoring.master import SEED_LINE, Master, read_master
 from heldout_grader.authoring.notebooks import Notebook, notebook_text, student_notebook
 from heldout_grader.authoring.recording import Declaration, Recording
 from heldout_grader.classroom import gradebook
@@ -54,7 +54,7 @@ def _built_key(master: Master) -> Key | None:
     changes = {cell.source: cell.changes for cell in key.cells if cell.role == "worked"}
     recording = Recording(changes={cell: changes.get(cell.source, []) for cell in master.code})
     for exercise in key.exercises:
-        title = HEADING.findall(master.cell("prompt", exercise.name).source)[-1][2]
+        title = master.exercise_title(exercise.name)
         starter = starters.get(exercise.name, "")
         recording.declarations[exercise.name] = Declaration(replace(exercise, title=title), starter)
     return key if derive_key(master, recording) == key else None
@@ -71,18 +71,13 @@ def _key(master: Master, workers: Workers | None) -> Key:
         return build_key(master, own)
 
 
-def _with_source(key: Key, role: str, edit: Callable[[str], str]) -> Key:
-    cells = [replace(c, source=edit(c.source)) if c.role == role else c for c in key.cells]
-    return replace(key, cells=cells)
-
-
 def handout(assignment: Assignment) -> Key:
     """The key whose cells are what students receive: it needs no file beside it."""
     key = assignment.key
     if assignment.personal:
-        key = _with_source(key, "seed", lambda source: SEED_LINE.sub(PERSONAL_SEED, source))
+        key = key.with_source("seed", lambda source: SEED_LINE.sub(PERSONAL_SEED, source))
     packed = (key if assignment.practice else key.without_answers()).to_text()
-    return _with_source(key, "setup", lambda _: setup_source(key.lesson, key.id, packed))
+    return key.with_source("setup", lambda _: setup_source(key.lesson, key.id, packed))
 
 
 def _notebook(assignment: Assignment) -> Notebook:

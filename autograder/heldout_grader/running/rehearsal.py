@@ -1,7 +1,6 @@
 """Mark a student's own notebook, as grading would, with the key that came with it."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from heldout_grader import course
@@ -33,7 +32,6 @@ def rehearse(path: Path, workers: Workers) -> tuple[Key, Marked]:
     key = _key_of(submitted, path)
     if submitted.student_id:
         seed = f"SEED = {personal_seed(submitted.student_id)}"
-        cells = [replace(c, source=seed) if c.role == "seed" else c for c in key.cells]
-        key = replace(key, cells=cells)
+        key = key.with_source("seed", lambda _: seed)
     files = {name: path.parent / name for name in key.files}
     return key, mark(submitted, key, workers, files=files, shown=False)
