@@ -1,6 +1,5 @@
 """Build a lesson: write its student copy, its key and its data files."""
 
-import shutil
 from pathlib import Path
 
 from heldout_grader.answers.key import Key, key_path
@@ -8,19 +7,8 @@ from heldout_grader.authoring.derive import derive_key
 from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.notebooks import notebook_text, solved_notebook, student_notebook
 from heldout_grader.authoring.recording import Recording, record, record_if_available
+from heldout_grader.files import copy_files, write_text
 from heldout_grader.running.workers import Workers
-
-
-def write_text(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8", newline="\n")
-
-
-def copy_files(files: dict[str, Path], folder: Path) -> None:
-    for name, source in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        if source.resolve() != (folder / name).resolve():
-            shutil.copyfile(source, folder / name)
 
 
 def build_key(master: Master, workers: Workers) -> Key:

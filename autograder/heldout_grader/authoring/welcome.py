@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from heldout_grader import course
-from heldout_grader.authoring.build import write_text
 from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.notebooks import make_cell, make_notebook, notebook_text
+from heldout_grader.files import write_text
 
 INTRODUCTION = (
     "A model that explains the past is easy to build. This course is about building one that is "

@@ -5,11 +5,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from heldout_grader.authoring.build import write_text
 from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.welcome import INTRODUCTION, course_map
 from heldout_grader.book.pages import Page
 from heldout_grader.errors import UserError
+from heldout_grader.files import write_text
 
 MARKER = ".heldout-book"
 SETTINGS = {

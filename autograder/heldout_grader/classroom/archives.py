@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import IO
 
 from heldout_grader.errors import UserError
+from heldout_grader.files import writable
 
 MB = 1_000_000
 MAX_FILE_BYTES = 100 * MB
@@ -146,7 +147,7 @@ def _too_many(name: str, limit: int) -> UserError:
 
 def _tidy(name: str) -> str:
     """One spelling on every OS: macOS stores accents apart from their letters."""
-    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+    return unicodedata.normalize("NFC", writable(name))
 
 
 def _is_clutter(name: str) -> bool:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from heldout_grader.authoring.notebooks import Notebook
 from heldout_grader.authoring.variants import variants_of
-from heldout_grader.classroom.files import write_text
 from heldout_grader.classroom.folder import Assignment
 from heldout_grader.classroom.release import handout
 from heldout_grader.classroom.simulation import simulated_answers, simulated_notebook
 from heldout_grader.errors import UserError
+from heldout_grader.files import write_text
 
 CLASS_SIZE = 16
 NOTICE = "SIMULATED.txt"

@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from heldout_grader.classroom.files import replacing
 from heldout_grader.classroom.grade_columns import Column, find_column
 from heldout_grader.classroom.roster import read_roster, squash
 from heldout_grader.classroom.sheets import inert, parse_number
 from heldout_grader.classroom.students import Student, match
 from heldout_grader.errors import UserError
+from heldout_grader.files import replacing
 
 _EXCUSED = {"ex", "excused", "exempt"}
 _COMMENT_HEADINGS = {"feedbackcomments", "feedbackalskommentar"}

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from heldout_grader.classroom.files import write_text
 from heldout_grader.classroom.folder import Assignment
 from heldout_grader.classroom.markup import lesson_html
 from heldout_grader.classroom.pages import TEMPLATES
 from heldout_grader.classroom.records import load_work, write_receipts
 from heldout_grader.classroom.standings import Standing
 from heldout_grader.classroom.work import ELSEWHERE
+from heldout_grader.files import write_text
 
 NUMBERED_HEADING = re.compile(r"^#+ (?:Exercise|Quiz) \d+:.*$", re.MULTILINE)
 

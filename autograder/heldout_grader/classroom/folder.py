@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from heldout_grader import course
 from heldout_grader.answers.key import Key, key_path
-from heldout_grader.classroom.files import read_versioned, write_versioned
+from heldout_grader.classroom.versioned import read_versioned, write_versioned
 from heldout_grader.errors import UserError
 
 if TYPE_CHECKING:

@@ -14,10 +14,10 @@ import heldout_grader
 from heldout.datasets import DATA_FOLDER
 from heldout_grader import course
 from heldout_grader.answers.key import key_path
-from heldout_grader.classroom.files import replacing
 from heldout_grader.classroom.folder import Assignment, sole_use
 from heldout_grader.classroom.release import find_or_release, release
 from heldout_grader.errors import UserError
+from heldout_grader.files import replacing
 
 SETUP = """\
 #!/usr/bin/env bash

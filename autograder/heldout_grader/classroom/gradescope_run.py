@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from heldout_grader.classroom.files import write_text
 from heldout_grader.classroom.folder import Assignment
 from heldout_grader.errors import UserError
+from heldout_grader.files import write_text
 from heldout_grader.running.steps import Limits
 from heldout_grader.running.workers import Workers
 

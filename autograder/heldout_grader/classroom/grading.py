@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 
 from heldout_grader.classroom.assessment import assess, digest_of
-from heldout_grader.classroom.files import write_text
 from heldout_grader.classroom.folder import Assignment
 from heldout_grader.classroom.gradebook import Gradebook
 from heldout_grader.classroom.intake import Submission
 from heldout_grader.classroom.records import Record, load_records, save_record, write_receipts
 from heldout_grader.classroom.work import autograded_notebook, work_html
+from heldout_grader.files import write_text
 from heldout_grader.running.steps import Limits
 from heldout_grader.running.workers import Workers, cores
 

@@ -10,9 +10,9 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil import parser
 
-from heldout_grader.classroom.files import replacing
 from heldout_grader.classroom.students import Student, find_student
 from heldout_grader.errors import UserError
+from heldout_grader.files import replacing
 
 FORMAT_VERSION = 1
 

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from heldout_grader.files import writable
 from heldout_grader.running.steps import Output
 
 # Longer text is shown as it is: parsers can be made slow.
@@ -27,7 +28,7 @@ _LOOKALIKES = str.maketrans({"<": "‹", ">": "›", '"': "”", "'": "’", "\\
 
 def tag_free(text: str) -> str:
     """One line that stays text even where nbgrader puts it in a page unescaped."""
-    line = " ".join(text.encode(errors="replace").decode().split())
+    line = " ".join(writable(text).split())
     return line.translate(_LOOKALIKES).replace("](", "] (")
 
 

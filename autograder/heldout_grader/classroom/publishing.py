@@ -8,6 +8,7 @@ from heldout_grader.classroom.gradebook import Gradebook
 from heldout_grader.classroom.report import write_report
 from heldout_grader.classroom.sheets import write_table
 from heldout_grader.classroom.standings import Standing, standings_of
+from heldout_grader.files import writable
 
 LEADING = ("student", "status", "score", "max_score")
 TRAILING = ("written", "max_written", "penalty", "total", "max_total", "name", "notes")
@@ -24,7 +25,7 @@ def _row(assignment: Assignment, standing: Standing) -> list[str | float | None]
         *(None if none_marked else standing.written, max_written),
         *(standing.penalty, standing.total, key.max_score + max_written),
         standing.name,
-        " ".join([*standing.concerns, *standing.notes, *waiting]).encode(errors="replace").decode(),
+        writable(" ".join([*standing.concerns, *standing.notes, *waiting])),
     ]
 
 

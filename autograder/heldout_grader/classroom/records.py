@@ -5,10 +5,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from heldout_grader.classroom.files import read_versioned, write_text, write_versioned
 from heldout_grader.classroom.folder import Assignment
 from heldout_grader.classroom.layouts import NBGRADER_SECRET, NBGRADER_TIMESTAMP
 from heldout_grader.classroom.students import Student
+from heldout_grader.classroom.versioned import read_versioned, write_versioned
+from heldout_grader.files import write_text
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,16 @@ from pathlib import Path
 
 from heldout_grader import course
 from heldout_grader.answers.key import Key, key_path
-from heldout_grader.authoring.build import build_key, copy_files
+from heldout_grader.authoring.build import build_key
 from heldout_grader.authoring.derive import derive_key, setup_source
 from heldout_grader.authoring.master import SEED_LINE, Master, read_master
 from heldout_grader.authoring.notebooks import Notebook, notebook_text, student_notebook
 from heldout_grader.authoring.recording import Declaration, Recording
 from heldout_grader.classroom import gradebook
-from heldout_grader.classroom.files import write_text
 from heldout_grader.classroom.folder import Assignment, make_private_folder, released_lessons
 from heldout_grader.classroom.gradebook import Gradebook
 from heldout_grader.errors import UserError
+from heldout_grader.files import copy_files, write_text
 from heldout_grader.running.workers import Workers
 
 PERSONAL_SEED = """\

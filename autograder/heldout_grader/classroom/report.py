@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from heldout_grader.classroom import patterns
-from heldout_grader.classroom.files import write_text
 from heldout_grader.classroom.folder import Assignment
 from heldout_grader.classroom.pages import TEMPLATES
 from heldout_grader.classroom.standings import Standing
+from heldout_grader.files import write_text
 
 MOST_BARS = 16
 

@@ -11,8 +11,8 @@ from typing import Literal
 
 from bs4.dammit import UnicodeDammit
 
-from heldout_grader.classroom.files import replacing
 from heldout_grader.errors import UserError
+from heldout_grader.files import replacing
 
 MAX_SHEET_BYTES = 50_000_000
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from heldout_grader.answers.judge import BLANK, Verdict, judge
 from heldout_grader.answers.key import Exercise, Key, Plain
+from heldout_grader.files import writable
 from heldout_grader.running.flow import cells_to_run
 from heldout_grader.running.moments import moments
 from heldout_grader.running.reading import Submitted
@@ -63,7 +64,7 @@ def _judge_result(exercise: Exercise, result: StepResult) -> tuple[Verdict, Plai
         return Verdict("wrong", 0.0, message), BLANK
     answer = result.value if isinstance(result.value, dict) else BLANK
     verdict = judge(exercise, answer)
-    return replace(verdict, message=verdict.message.encode(errors="replace").decode()), answer
+    return replace(verdict, message=writable(verdict.message)), answer
 
 
 def _counted(exercise: Exercise, tried: list[tuple[Verdict, Plain]]) -> tuple[Verdict, Plain]:

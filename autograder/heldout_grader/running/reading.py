@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from heldout_grader.errors import UserError
+from heldout_grader.files import writable
 from heldout_grader.running.flow import parse
 from heldout_grader.running.steps import MEGABYTE
 
@@ -71,7 +72,7 @@ def _cell(raw: Any) -> SubmittedCell:
     grade_id = _member(_member(metadata, "nbgrader"), "grade_id")
     ids = (grade_id, _member(raw, "id"), _member(metadata, "id"))
     return SubmittedCell(
-        text.encode(errors="replace").decode().replace("\r\n", "\n"),
+        writable(text).replace("\r\n", "\n"),
         _member(raw, "cell_type") == "code",
         tuple(name for name in ids if isinstance(name, str)),
     )

@@ -78,6 +78,9 @@ class _Hook(DisplayHook):
     def write_output_prompt(self) -> None:
         pass
 
+    def compute_format_data(self, result: Any) -> Any:
+        return super().compute_format_data(result) if Shell.transcript.shown else ({}, {})
+
     def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
         Shell.transcript.add_rich(format_dict)
 
@@ -101,6 +104,8 @@ class Shell(InteractiveShell):
     def create(cls) -> "Shell":
         config = Config()
         config.HistoryManager.enabled = False
+        # IPython formats a traceback for its history even so, which takes longer than most cells.
+        config.InteractiveShell.xmode = "Minimal"
         config.DisplayFormatter.active_types = ["text/plain", "text/html"]
         shell = cls.instance(config=config, displayhook_class=_Hook, display_pub_class=_Publisher)
         for magic in ("matplotlib", "pip", "conda", "uv"):
@@ -113,7 +118,7 @@ class Shell(InteractiveShell):
     def ask_exit(self) -> None:
         pass
 
-    # Errors are reported in one line: formatting a traceback takes longer than most cells.
+    # `run_and_collect` reports an error, in one line.
     def showtraceback(self, *arguments: Any, **options: Any) -> None:
         pass
 
@@ -125,7 +130,7 @@ class Shell(InteractiveShell):
             redirect_stdout(_Stream(transcript, "stdout")),
             redirect_stderr(_Stream(transcript, "stderr")),
         ):
-            result = self.run_cell(code, store_history=shown, silent=not shown)
+            result = self.run_cell(code, store_history=True)
             error = result.error_before_exec or result.error_in_exec
             try:
                 transcript.flush_figures()

@@ -2,7 +2,6 @@
 
 import json
 import queue
-import shutil
 import tempfile
 import threading
 import time
@@ -15,6 +14,7 @@ from typing import IO, Any
 import psutil
 
 from heldout_grader.errors import UserError
+from heldout_grader.files import copy_files, writable
 from heldout_grader.running.steps import MEGABYTE, Limits, Output, Step, StepResult
 from heldout_grader.running.workers import Worker, Workers
 
@@ -86,15 +86,10 @@ class _Conversation:
             raise _Stopped(CRASH) from None
 
 
-def _clean(text: str) -> str:
-    """Lone surrogates are legal in Python and JSON, but cannot be written to a file."""
-    return text.encode(errors="replace").decode()
-
-
 def _result(message: Any) -> StepResult:
     """A worker's reply, which is the student's to forge, in a shape that is safe to use."""
     try:
-        outputs = [Output(kind, _clean(content)) for kind, content in message.get("outputs", [])]
+        outputs = [Output(kind, writable(content)) for kind, content in message.get("outputs", [])]
         if {output.kind for output in outputs} <= OUTPUT_KINDS:
             return StepResult(outputs, message.get("value"), bool(message.get("cut")))
     except (AttributeError, TypeError, ValueError):
@@ -106,9 +101,7 @@ def _result(message: Any) -> StepResult:
 def _scratch_folder(files: Mapping[str, Path]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="heldout-", ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
-        for relative, source in files.items():
-            (folder / relative).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, folder / relative)
+        copy_files(files, folder)
         yield folder
 
 

@@ -1,15 +1,13 @@
-"""Writes a file whole or not at all."""
+"""Writing files. Text is written whole or not at all."""
 
-import json
 import os
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from heldout_grader.errors import UserError
-
-FORMAT = 1
 
 
 @contextmanager
@@ -28,21 +26,18 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             draft.unlink()
 
 
+def writable(text: str) -> str:
+    """Lone surrogates are legal in Python and JSON, but cannot be written to a file."""
+    return text.encode(errors="replace").decode()
+
+
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as stream:
         stream.write(text.encode(errors="replace"))
 
 
-def write_versioned(path: Path, fields: dict[str, Any]) -> None:
-    write_text(path, json.dumps({"format": FORMAT, **fields}))
-
-
-def read_versioned(path: Path) -> dict[str, Any]:
-    try:
-        fields: dict[str, Any] = json.loads(path.read_bytes())
-        written_as = fields.pop("format")
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise UserError(f"{path} cannot be read ({error}). Delete it and grade again.") from error
-    if written_as != FORMAT:
-        raise UserError(f"{path} was written by a newer Held Out. Upgrade to open it.")
-    return fields
+def copy_files(files: Mapping[str, Path], folder: Path) -> None:
+    for name, source in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if source.resolve() != (folder / name).resolve():
+            shutil.copyfile(source, folder / name)
