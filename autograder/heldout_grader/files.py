@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -41,3 +42,12 @@ def copy_files(files: Mapping[str, Path], folder: Path) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         if source.resolve() != (folder / name).resolve():
             shutil.copyfile(source, folder / name)
+
+
+@contextmanager
+def scratch_folder(files: Mapping[str, Path], parent: Path | None = None) -> Iterator[Path]:
+    """A temporary folder that holds copies of `files`."""
+    with tempfile.TemporaryDirectory("", "heldout-", parent, ignore_cleanup_errors=True) as name:
+        folder = Path(name).resolve()
+        copy_files(files, folder)
+        yield folder

@@ -43,13 +43,14 @@ def test_the_welcome_page_is_current():
 
 @pytest.mark.slow
 @each_lesson
-def test_skipping_worked_cells_leaves_the_marks_of_a_full_run(master, workers):
+def test_skipping_and_replaying_worked_cells_leaves_the_marks_of_a_full_run(master, workers):
     key = find_key(master.name, master.key_id(), [course.LESSONS])
     typed = {
         name: (variants.also or [variants.solution])[0] if n % 3 else (variants.mistakes or [""])[0]
         for n, (name, variants) in enumerate(variants_of(master).items())
     }
     submitted = read_submission(json.dumps(student_notebook(key, typed)).encode(), "a.ipynb")
-    quick, full = (mark(submitted, key, workers, every_cell=every) for every in (False, True))
-    assert quick.verdicts == full.verdicts
-    assert 0 < quick.score < key.max_score
+    full = mark(submitted, key, workers, every_cell=True)
+    skipped, replayed = (mark(submitted, key, workers, own_key=True) for _ in range(2))
+    assert skipped.verdicts == replayed.verdicts == full.verdicts
+    assert 0 < full.score < key.max_score

@@ -3,8 +3,6 @@
 import copy
 import hashlib
 import pickle
-import random
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +12,7 @@ import pandas as pd
 from heldout_grader.answers.key import Plain
 from heldout_grader.authoring import exercise
 from heldout_grader.running.flow import HIDDEN_STATE
+from heldout_grader.running.snapshots import figure_style, generator_states
 
 _CONTAINERS = (pd.DataFrame, pd.Series, np.ndarray, list, dict, set, np.random.Generator)
 
@@ -49,12 +48,9 @@ def _fingerprint(value: Any) -> object:
 
 
 def _hidden_state(seeded: bool) -> object:
-    matplotlib = sys.modules.get("matplotlib")
-    style = dict.items(matplotlib.rcParams) if matplotlib else ()
     files = sorted((str(path), path.stat().st_mtime_ns) for path in Path().rglob("*"))
     # Drawing from a generator that was never seeded changes nothing that can be relied on.
-    generators = seeded and (pickle.dumps(np.random.get_state()), random.getstate())
-    return generators, repr(style), files
+    return seeded and generator_states(), figure_style(), files
 
 
 def changed_in_place(namespace: dict[str, Any], seeded: bool) -> list[str]:

@@ -1,11 +1,12 @@
 """Run a master from top to bottom, and keep what its cells declare, show and change."""
 
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 from heldout_grader.answers.key import Exercise, Mistake, Plain
 from heldout_grader.authoring.master import Master, MasterCell
 from heldout_grader.errors import UserError
-from heldout_grader.running.flow import cells_to_run
+from heldout_grader.running.flow import cells_to_run, uses_reflection
 from heldout_grader.running.steps import MEGABYTE, Limits, Output, Step
 from heldout_grader.running.supervisor import run_steps
 from heldout_grader.running.workers import Workers
@@ -58,13 +59,21 @@ def _declaration(master: Master, fields: Plain, earlier: dict[str, Declaration])
 
 
 def _run(
-    master: Master, cells: list[MasterCell], workers: Workers, watch: bool, shown: bool
+    master: Master,
+    cells: list[MasterCell],
+    workers: Workers,
+    watch: bool = False,
+    shown: bool = False,
+    replay: bool = False,
 ) -> Recording:
     seeded = any("seed(" in cell.source for cell in cells)
     changes = Step(call=f"{PROBES}:changed_in_place", arguments=(seeded,)) if watch else Step()
     steps = []
     for cell in cells:
-        steps.append(Step(cell.source, shown=shown and cell.role not in {"author", "declaration"}))
+        visible = cell.role not in {"author", "declaration"}
+        steps.append(
+            Step(cell.source, shown and visible, replayable=replay and cell.role == "worked")
+        )
         steps.append(Step(call=f"{PROBES}:take_declaration"))
         steps.append(changes)
     results = run_steps(steps, workers, AUTHOR_LIMITS, master.files(), trusted=True)
@@ -108,7 +117,7 @@ def record_if_available(master: Master, workers: Workers) -> Recording:
 
 def record_claims(master: Master, workers: Workers) -> Recording:
     """Run every cell, without watching what each changes."""
-    return _run(master, master.code, workers, watch=False, shown=False)
+    return _run(master, master.code, workers)
 
 
 def record_answers(master: Master, changes: dict[str, list[str]], workers: Workers) -> Recording:
@@ -118,6 +127,6 @@ def record_answers(master: Master, changes: dict[str, list[str]], workers: Worke
         changes.get(cell.source) if cell.role == "worked" else [] if cell.role == "author" else None
         for cell in cells
     ]
-    needed = cells_to_run([cell.source for cell in cells], optional)
-    kept = [cell for cell, run in zip(cells, needed, strict=True) if run]
-    return _run(master, kept, workers, watch=False, shown=False)
+    sources = [cell.source for cell in cells]
+    kept = list(compress(cells, cells_to_run(sources, optional)))
+    return _run(master, kept, workers, replay=not uses_reflection(sources))

@@ -19,7 +19,8 @@ from heldout_grader.authoring.recording import (
 from heldout_grader.authoring.variants import variants_of
 from heldout_grader.errors import UserError
 from heldout_grader.running.flow import flow_of
-from heldout_grader.running.marking import capture_step, mark
+from heldout_grader.running.marking import mark
+from heldout_grader.running.planning import capture_step
 from heldout_grader.running.reading import read_submission
 from heldout_grader.running.steps import Step
 from heldout_grader.running.supervisor import run_steps

@@ -132,7 +132,7 @@ def _assess(
         key = personal_key(assignment.master, key, seed_of(typed_id), workers)
     if assignment.personal != bool(typed_id):
         concerns.append(NOT_PERSONAL if typed_id else NO_ID)
-    marked = mark(submitted, key, workers, limits, assignment.files)
+    marked = mark(submitted, key, workers, limits, assignment.files, own_key=True)
     work = arrange(marked, key)
     outcomes = {e.name: _outcome(e, marked, work, key, assignment.personal) for e in key.exercises}
     record = replace(

@@ -140,17 +140,23 @@ def flow_of(source: str) -> Flow:
         return unknown
 
 
+def uses_reflection(sources: Sequence[str]) -> bool:
+    return any(
+        REFLECTION.fullmatch(name)
+        for flow in map(flow_of, sources)
+        for name in (flow.reads if flow.opaque else flow.reads - flow.binds)
+    )
+
+
 def cells_to_run(sources: Sequence[str], changes: Sequence[Collection[str] | None]) -> list[bool]:
     """Which cells can affect those that must run.
 
     `changes` is None for a cell that must run. For an optional one it holds the variables that the
     cell is known to alter in place. This assumes that no optional cell fails.
     """
+    if uses_reflection(sources):
+        return [True] * len(sources)
     flows = [flow_of(source) for source in sources]
-    if any(REFLECTION.fullmatch(name) for flow in flows for name in flow.reads - flow.binds) or any(
-        flow.opaque and any(map(REFLECTION.fullmatch, flow.reads)) for flow in flows
-    ):
-        return [True] * len(flows)
     # A cell that must run may have given one of these a second name.
     shared = {HIDDEN_STATE}.union(
         *(f.reads for f, c in zip(flows, changes, strict=True) if c is None)

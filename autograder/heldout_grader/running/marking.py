@@ -9,15 +9,13 @@ from pathlib import Path
 from heldout_grader.answers.judge import BLANK, Verdict, judge
 from heldout_grader.answers.key import Exercise, Key, Plain
 from heldout_grader.files import writable
-from heldout_grader.running.flow import cells_to_run
-from heldout_grader.running.moments import moments
+from heldout_grader.running.planning import Plan, lesson_cells_for, plan_run
 from heldout_grader.running.reading import Submitted
 from heldout_grader.running.repair import Cell, repair
-from heldout_grader.running.steps import Limits, Output, Step, StepResult
+from heldout_grader.running.steps import Limits, Output, StepResult
 from heldout_grader.running.supervisor import run_steps
 from heldout_grader.running.workers import Workers
 
-PRELUDE = "from heldout_grader.student import check, hint, personal_seed, progress, start"
 DEFAULT_LIMITS = Limits()
 
 
@@ -40,22 +38,6 @@ class Marked:
     @property
     def score(self) -> float:
         return round(sum(verdict.score for verdict in self.verdicts.values()), 4)
-
-
-def capture_step(exercise: Exercise) -> Step:
-    call = "heldout_grader.running.worker:capture_answer"
-    return Step(call=call, arguments=(exercise.name, exercise.kind, exercise.probe))
-
-
-def _cells_that_run(cells: list[Cell], every_cell: bool) -> list[bool]:
-    sources = [c.source if c.is_students_code or c.role == "worked" else "" for c in cells]
-    if every_cell:
-        return list(map(bool, sources))
-    changes = [None if c.is_students_code else c.lesson.changes if c.lesson else [] for c in cells]
-    return [
-        run and bool(source)
-        for run, source in zip(cells_to_run(sources, changes), sources, strict=True)
-    ]
 
 
 def _judge_result(exercise: Exercise, result: StepResult) -> tuple[Verdict, Plain]:
@@ -97,6 +79,48 @@ def _explain_failure(verdict: Verdict, errors: list[str]) -> Verdict:
     return Verdict("wrong", verdict.score, message)
 
 
+def _note_cell(marked: Marked, index: int, result: StepResult) -> None:
+    cell = marked.cells[index]
+    label = _label(cell, index)
+    if cell.is_students_code:
+        marked.outputs[index] = result.outputs
+    if result.stopped:
+        marked.outputs[index] = [Output("error", f"Stopped: {result.stopped}")]
+        marked.troubles.append(f"{label} was stopped because {result.stopped}.")
+    elif result.error.startswith("MemoryError"):
+        marked.troubles.append(f"{label} ran out of memory.")
+    elif result.error and cell.role == "worked":
+        marked.troubles.append(f"{label}, a worked one, failed: {result.error[:200]}")
+    if result.cut and cell.is_students_code:
+        marked.repairs.append(f"{label} showed too much, so its output was cut.")
+
+
+def _note_exercise(
+    marked: Marked, exercise: Exercise, captures: list[StepResult], errors: list[str]
+) -> None:
+    name = exercise.name
+    tried = [_judge_result(exercise, capture) for capture in captures]
+    verdict, marked.answers[name] = _counted(exercise, tried)
+    marked.verdicts[name] = _explain_failure(verdict, errors)
+    if any(capture.stopped for capture in captures) and not verdict.score:
+        marked.troubles.append(verdict.message)
+    if len({json.dumps(answer) for v, answer in tried if v.status != "blank"}) > 1:
+        counted = "last" if exercise.kind == "choice" else "best"
+        marked.repairs.append(f"{name} was given several values, and the {counted} was counted.")
+
+
+def _note_results(marked: Marked, key: Key, plan: Plan, results: list[StepResult]) -> None:
+    errors = defaultdict(list)
+    for index, step in plan.runs.items():
+        cell, result = marked.cells[index], results[step]
+        _note_cell(marked, index, result)
+        if result.error and cell.role == "answer":
+            errors[cell.exercise].append(result.error)
+    for exercise in key.checked:
+        captures = [results[step] for step in plan.captures[exercise.name]]
+        _note_exercise(marked, exercise, captures, errors[exercise.name])
+
+
 def mark(
     submitted: Submitted,
     key: Key,
@@ -105,72 +129,31 @@ def mark(
     files: Mapping[str, Path] = {},
     shown: bool = True,
     every_cell: bool = False,
+    own_key: bool = False,
 ) -> Marked:
     """Raises `Unreadable` for another lesson's notebook.
 
-    Unless `every_cell`, unchanged worked cells that no answer depends on are left out. Without
-    `shown`, nothing is rendered for feedback.
+    Unless `every_cell`, unchanged worked cells are replayed, or left out if no answer depends on
+    them. Without `shown`, nothing is rendered for feedback. `own_key` says that the key is the
+    user's and did not come with the notebook: only then are its cells recorded for replay.
     """
     key.require_same_data()
     cells, repairs = repair(submitted, key)
-    captures = defaultdict(list)
-    for exercise in key.checked:
-        for index in moments(exercise, cells):
-            captures[index].append(exercise)
-    seeds = [cell.source for cell in key.cells if cell.role == "seed"]
-    steps = [Step("\n".join([PRELUDE, *seeds]))]
-    cell_steps: dict[int, int] = {}
-    capture_steps = defaultdict(list)
-    for index, (cell, runs) in enumerate(
-        zip(cells, _cells_that_run(cells, every_cell), strict=True)
-    ):
-        if runs:
-            cell_steps[index] = len(steps)
-            steps.append(Step(cell.source, shown=shown and (every_cell or cell.is_students_code)))
-        for exercise in captures[index]:
-            capture_steps[exercise.name].append(len(steps))
-            steps.append(capture_step(exercise))
-    results = run_steps(steps, workers, limits, files)
-    worked = [results[step] for index, step in cell_steps.items() if cells[index].role == "worked"]
-    if not every_cell and any(r.error for r in worked) and not any(r.stopped for r in results):
+    plan = plan_run(cells, key, shown, every_cell)
+    results = run_steps(plan.steps, workers, limits, files)
+    failed = any(results[n].error for at, n in plan.runs.items() if cells[at].role == "worked")
+    if failed and not every_cell and not any(result.stopped for result in results):
         # A variable that it failed to assign keeps its value from a cell that was left out.
         return mark(submitted, key, workers, limits, files, shown, every_cell=True)
+    if own_key and not failed:
+        wanted = {step.code for step in plan.steps if step.replayable}
+        workers.record(lesson_cells_for(key, wanted, with_seed=not submitted.student_id), files)
 
-    troubles = []
-    errors = defaultdict(list)
-    outputs: list[list[Output]] = [[] for _ in cells]
-    for index, step in cell_steps.items():
-        cell, result = cells[index], results[step]
-        if cell.is_students_code:
-            outputs[index] = result.outputs
-        if result.stopped:
-            outputs[index] = [Output("error", f"Stopped: {result.stopped}")]
-            troubles.append(f"{_label(cell, index)} was stopped because {result.stopped}.")
-        elif result.error.startswith("MemoryError"):
-            troubles.append(f"{_label(cell, index)} ran out of memory.")
-        elif result.error and cell.role == "worked":
-            troubles.append(f"{_label(cell, index)}, a worked one, failed: {result.error[:200]}")
-        if result.cut and cell.is_students_code:
-            repairs.append(f"{_label(cell, index)} showed too much, so its output was cut.")
-        if result.error and cell.role == "answer":
-            errors[cell.exercise].append(result.error)
-
-    verdicts, answers = {}, {}
-    for exercise in key.checked:
-        name = exercise.name
-        tried = [_judge_result(exercise, results[step]) for step in capture_steps[name]]
-        verdict, answers[name] = _counted(exercise, tried)
-        verdicts[name] = _explain_failure(verdict, errors[name])
-        if any(results[step].stopped for step in capture_steps[name]) and not verdict.score:
-            troubles.append(verdict.message)
-        if len({json.dumps(answer) for v, answer in tried if v.status != "blank"}) > 1:
-            counted = "last" if exercise.kind == "choice" else "best"
-            repairs.append(f"{name} was given several values, and the {counted} was counted.")
-    named_key = submitted.built_with[1] if submitted.built_with else key.id
-    if named_key != key.id:
-        complete = all(verdict.status == "right" for verdict in verdicts.values())
-        (repairs if complete else troubles).append(
+    marked = Marked({}, {}, _written_answers(cells, key), cells, [[] for _ in cells], repairs, [])
+    _note_results(marked, key, plan, results)
+    if submitted.built_with and submitted.built_with[1] != key.id:
+        complete = all(verdict.status == "right" for verdict in marked.verdicts.values())
+        (marked.repairs if complete else marked.troubles).append(
             "The notebook was made from another version of the lesson than the one it is marked by."
         )
-    written = _written_answers(cells, key)
-    return Marked(verdicts, answers, written, cells, outputs, repairs, troubles[:10])
+    return replace(marked, troubles=marked.troubles[:10])

@@ -27,6 +27,10 @@ class Transcript:
         self._characters = limits.cell_output_characters
         self._figures = limits.cell_figures
 
+    @property
+    def failed(self) -> bool:
+        return any(kind == "error" for kind, _ in self.outputs)
+
     def add_text(self, kind: str, text: str) -> None:
         kept = text[: self._characters]
         self._characters -= len(kept)
@@ -79,7 +83,9 @@ class _Hook(DisplayHook):
         pass
 
     def compute_format_data(self, result: Any) -> Any:
-        return super().compute_format_data(result) if Shell.transcript.shown else ({}, {})
+        if not Shell.transcript.shown:
+            return {}, {}
+        return super().compute_format_data(result)  # type: ignore[no-untyped-call]
 
     def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
         Shell.transcript.add_rich(format_dict)

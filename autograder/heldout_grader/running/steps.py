@@ -23,13 +23,15 @@ class Limits:
 class Step:
     """Either a cell of `code`, or a `call` of "module:function" on the namespace and `arguments`.
 
-    Results and figures are rendered only for a cell that is `shown`.
+    Results and figures are rendered only for a cell that is `shown`. The worker may take the
+    results of a `replayable` cell from its parent instead of running it.
     """
 
     code: str = ""
     shown: bool = False
     call: str = ""
     arguments: tuple[Any, ...] = ()
+    replayable: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,10 @@
 
 import json
 import queue
-import tempfile
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import IO, Any
@@ -14,7 +13,7 @@ from typing import IO, Any
 import psutil
 
 from heldout_grader.errors import UserError
-from heldout_grader.files import copy_files, writable
+from heldout_grader.files import scratch_folder, writable
 from heldout_grader.running.steps import MEGABYTE, Limits, Output, Step, StepResult
 from heldout_grader.running.workers import Worker, Workers
 
@@ -53,17 +52,22 @@ def _check_folder(folder: Path, limits: Limits) -> None:
 class _Conversation:
     def __init__(self, worker: Worker, job: dict[str, Any], limits: Limits) -> None:
         self._process, self._limits, self._folder = worker.process, limits, Path(job["folder"])
+        self._inherited_bytes = self._resident_bytes()
         self._lines: queue.Queue[bytes] = queue.Queue()
         reading = (worker.replies, limits.message_bytes, len(job["steps"]) + 1, self._lines)
         threading.Thread(target=_read_lines, args=reading, daemon=True).start()
         with suppress(OSError), worker.jobs:
             worker.jobs.write(json.dumps(job).encode() + b"\n")
 
-    def _check_resources(self) -> None:
+    def _resident_bytes(self) -> int:
         with suppress(psutil.Error):
-            # Twice the limit: a confined worker gets a MemoryError first, and can carry on.
-            if self._process.memory_info().rss > 2 * self._limits.memory_bytes:
-                raise _Stopped(f"it used over {self._limits.memory_bytes // MEGABYTE} MB of memory")
+            return self._process.memory_info().rss
+        return 0
+
+    def _check_resources(self) -> None:
+        # Twice the limit: a confined worker gets a MemoryError first, and can carry on.
+        if self._resident_bytes() - self._inherited_bytes > 2 * self._limits.memory_bytes:
+            raise _Stopped(f"it used over {self._limits.memory_bytes // MEGABYTE} MB of memory")
         try:
             _check_folder(self._folder, self._limits)
         except OSError:
@@ -97,14 +101,6 @@ def _result(message: Any) -> StepResult:
     raise _Stopped(CRASH)
 
 
-@contextmanager
-def _scratch_folder(files: Mapping[str, Path]) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="heldout-", ignore_cleanup_errors=True) as name:
-        folder = Path(name).resolve()
-        copy_files(files, folder)
-        yield folder
-
-
 def run_steps(
     steps: Sequence[Step],
     workers: Workers,
@@ -131,7 +127,7 @@ def run_steps(
 
     while seconds_allowed():
         remaining = [index for index in range(len(steps)) if index not in stopped]
-        with _scratch_folder(files) as folder, workers.start() as worker:
+        with scratch_folder(files) as folder, workers.start() as worker:
             job = {
                 "folder": str(folder),
                 "confined": workers.sandbox and not trusted,

@@ -14,6 +14,7 @@ import numpy as np
 from heldout_grader.answers.capture import capture
 from heldout_grader.answers.key import Plain
 from heldout_grader.running.confinement import confine
+from heldout_grader.running.replays import Replay
 from heldout_grader.running.shell import Shell
 from heldout_grader.running.steps import Limits, Step
 
@@ -22,7 +23,10 @@ def capture_answer(namespace: dict[str, Any], name: str, kind: str, probe: Plain
     return capture(namespace.get(name), kind, probe, namespace)
 
 
-def _perform(step: Step, shell: Shell, limits: Limits) -> Plain:
+def _perform(step: Step, shell: Shell, limits: Limits, replays: dict[str, Replay]) -> Plain:
+    # Its objects are then the student's to alter, so a replay serves only once.
+    if step.replayable and step.code in replays and replays.pop(step.code).play(shell.user_ns):
+        return {}
     if step.call:
         Shell.transcript.shown = False
         value = pkgutil.resolve_name(step.call)(shell.user_ns, *step.arguments)
@@ -32,7 +36,9 @@ def _perform(step: Step, shell: Shell, limits: Limits) -> Plain:
     return {"outputs": transcript.outputs, "cut": transcript.cut}
 
 
-def serve(shell: Shell, incoming: int, outgoing: int, readable: Sequence[Path]) -> None:
+def serve(
+    shell: Shell, incoming: int, outgoing: int, readable: Sequence[Path], replays: dict[str, Replay]
+) -> None:
     with os.fdopen(incoming, "rb") as stream:
         job = json.loads(stream.readline())
     limits, folder = Limits(**job["limits"]), job["folder"]
@@ -53,7 +59,7 @@ def serve(shell: Shell, incoming: int, outgoing: int, readable: Sequence[Path]) 
                 return
         reply({})
         for step in job["steps"]:
-            reply(_perform(Step(**step), shell, limits))
+            reply(_perform(Step(**step), shell, limits, replays))
 
 
 def silence_standard_streams() -> None:
@@ -68,5 +74,5 @@ def main() -> None:
     incoming, outgoing = os.dup(sys.stdin.fileno()), os.dup(sys.stdout.fileno())
     shell = Shell.create()
     silence_standard_streams()
-    serve(shell, incoming, outgoing, readable=[])
+    serve(shell, incoming, outgoing, readable=[], replays={})
     os._exit(0)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -81,6 +81,7 @@ class Workers:
         self._lock = threading.Lock()
         self._closed = False
         self._running: set[psutil.Process] = set()
+        self._recorded: set[str] = set()
         self._home = tempfile.TemporaryDirectory(prefix="heldout-", ignore_cleanup_errors=True)
         self._parent = self._start_parent(hidden) if warm or sandbox else None
 
@@ -123,6 +124,21 @@ class Workers:
         if not pid:
             raise UserError("The process that starts notebooks has ended. Run the command again.")
         return Worker(psutil.Process(int.from_bytes(pid)), jobs, replies)
+
+    def record(self, cells: Sequence[str], files: Mapping[str, Path]) -> None:
+        """Have the parent run a lesson's `cells`, so that later workers can replay them.
+
+        The parent is not confined: these must be the instructor's own, never a student's.
+        """
+        with self._lock:
+            if not self._parent or self._recorded.issuperset(cells):
+                return
+            self._recorded.update(cells)
+            paths = {name: str(source.resolve()) for name, source in files.items()}
+            with tempfile.TemporaryFile() as lesson, suppress(OSError):
+                lesson.write(json.dumps({"cells": cells, "files": paths}).encode())
+                lesson.seek(0)
+                socket.send_fds(self._requests, [b"."], [lesson.fileno()])
 
     @contextmanager
     def start(self) -> Iterator[Worker]:

@@ -1,0 +1,66 @@
+"""Decide which of a notebook's cells to run, and where to capture each answer."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import compress
+
+from heldout_grader.answers.key import Exercise, Key
+from heldout_grader.running.flow import cells_to_run, uses_reflection
+from heldout_grader.running.moments import moments
+from heldout_grader.running.repair import Cell
+from heldout_grader.running.steps import Step
+
+PRELUDE = "from heldout_grader.student import check, hint, personal_seed, progress, start"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`runs` gives the step of each cell that is run, and `captures` the steps of each exercise."""
+
+    steps: list[Step]
+    runs: dict[int, int]
+    captures: dict[str, list[int]]
+
+
+def capture_step(exercise: Exercise) -> Step:
+    call = "heldout_grader.running.worker:capture_answer"
+    return Step(call=call, arguments=(exercise.name, exercise.kind, exercise.probe))
+
+
+def _code(cell: Cell) -> str:
+    if cell.role == "worked" and cell.lesson:
+        # It differs from the student's at most in comments and layout.
+        return cell.lesson.source
+    return cell.source if cell.is_students_code else ""
+
+
+def plan_run(cells: list[Cell], key: Key, shown: bool, every_cell: bool) -> Plan:
+    sources = list(map(_code, cells))
+    changes = [None if c.is_students_code else c.lesson.changes if c.lesson else [] for c in cells]
+    needed = [True] * len(cells) if every_cell else cells_to_run(sources, changes)
+    replayable = not (every_cell or uses_reflection(sources))
+    captured_after = defaultdict(list)
+    for exercise in key.checked:
+        for index in moments(exercise, cells):
+            captured_after[index].append(exercise)
+
+    seeds = [cell.source for cell in key.cells if cell.role == "seed"]
+    plan = Plan([Step("\n".join([PRELUDE, *seeds]))], {}, defaultdict(list))
+    for index, (cell, source) in enumerate(zip(cells, sources, strict=True)):
+        if source and needed[index]:
+            plan.runs[index] = len(plan.steps)
+            own = cell.is_students_code
+            plan.steps.append(Step(source, shown and own, replayable=replayable and not own))
+        for exercise in captured_after[index]:
+            plan.captures[exercise.name].append(len(plan.steps))
+            plan.steps.append(capture_step(exercise))
+    return plan
+
+
+def lesson_cells_for(key: Key, wanted: Collection[str], with_seed: bool) -> list[str]:
+    """The `wanted` worked cells and those that they need, in the lesson's order."""
+    cells = [c for c in key.cells if c.role == "worked" or (c.role == "seed" and with_seed)]
+    sources = [cell.source for cell in cells]
+    needed = cells_to_run(sources, [None if c.source in wanted else c.changes for c in cells])
+    return list(compress(sources, needed))
