@@ -100,6 +100,7 @@ student = st.sampled_from(STUDENT)
 @settings(max_examples=60, deadline=None)
 @given(st.lists(st.tuples(student, st.sampled_from(WORKED), student), min_size=1, max_size=3))
 @example([("", "table.to_csv('t.csv')", STUDENT[10]), ("", "out = open('t.csv').read()", "")])
+@example([("max = min", "out = max(grid)", "")])
 def test_replaying_never_changes_what_a_notebook_computes(workers, story):
     assert_alike(workers, story)
 
