@@ -184,7 +184,7 @@ exercise.number(
         "That counts terms. A term with a category in it takes several columns.": lambda: 11,
         "In `heating:fuel`, each indicator of one meets each of the other.": lambda: 18,
         "Nearly. Did you count the intercept?": lambda: 19,
-        "Two too many. Inputs are not squared, nor are two levels of one input paired.": lambda: 22,
+        "Too many. Inputs are not squared, nor are two levels of one input paired.": lambda: 22,
         "The baseline level has no indicator of its own, as in lesson 03.": lambda: 31,
     },
 )

@@ -266,10 +266,10 @@ exercise.number(
             lambda: 785_781 * 1115 * 8 / 1e9
         ),
         "`day` is categorical, so it needs more than one column.": lambda: 785_781 * 1119 * 8 / 1e9,
-        "One column too many. Beside the intercept, both `day` and `Store` lose a baseline.": (
+        "Too many columns. Beside the intercept, both `day` and `Store` lose a baseline.": (
             lambda: 785_781 * 1125 * 8 / 1e9
         ),
-        "One column too few. Did you count the intercept?": lambda: 785_781 * 1123 * 8 / 1e9,
+        "Too few columns. Did you count the intercept?": lambda: 785_781 * 1123 * 8 / 1e9,
         "Each categorical input loses a column to its baseline.": lambda: 785_781 * 1126 * 8 / 1e9,
     },
 )

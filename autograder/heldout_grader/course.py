@@ -7,6 +7,9 @@ from heldout_grader.errors import UserError
 _PACKAGE = Path(__file__).resolve().parent
 ROOT = _PACKAGE / "course" if (_PACKAGE / "course").is_dir() else _PACKAGE.parent.parent
 LESSONS = ROOT / "lessons"
+# Keys of lessons as they were in earlier releases, for notebooks begun then.
+RETIRED = LESSONS / "retired"
+KEY_FOLDERS = [LESSONS, RETIRED]
 SOLUTIONS = ROOT / "solutions"
 WELCOME = "Welcome.ipynb"
 

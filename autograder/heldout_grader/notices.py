@@ -58,3 +58,8 @@ def show_progress(rows: list[tuple[Exercise, Verdict]], written: list[Exercise])
     bar = f'<progress value="{done}" max="{len(rows)}" style="display:block;width:20em"></progress>'
     colour = LOOKS["right" if done == len(rows) else "hint"][2]
     _show(f"{summary}\n{text}", f"<strong>{summary}</strong>{bar}{items}", colour)
+
+
+def plain_markdown(source: str) -> str:
+    """A notebook needs two backslashes before a dollar sign, and other markdown one."""
+    return source.replace("\\\\$", "\\$")

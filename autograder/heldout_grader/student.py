@@ -58,11 +58,11 @@ def start(lesson: str, key: str, packed: str = "") -> None:
     try:
         if os.environ.get("NBGRADER_EXECUTION") == "autograde":
             # nbgrader runs a notebook three folders below the course, which holds the keys.
-            found = find_key(lesson, key, [*here.parents[2:3], course.LESSONS])
+            found = find_key(lesson, key, [*here.parents[2:3], *course.KEY_FOLDERS])
         elif packed:
             found = Key.from_text(packed)
         else:
-            found = find_key(lesson, key, [here, *here.parents[:1], course.LESSONS])
+            found = find_key(lesson, key, [here, *here.parents[:1], *course.KEY_FOLDERS])
         found.require_same_data()
         _session.key = found
     except UserError as error:

@@ -154,3 +154,14 @@ def test_without_a_sandbox_grading_refuses_unless_told_and_needs_no_fork(
     monkeypatch.delattr(workers.Workers, "_fork")
     course.run("grade", course.inbox, "--no-sandbox", lesson=masters / "tiny.py")
     assert course.rows()["ada"]["score"] == "3.0"
+
+
+def test_a_written_answer_in_another_place_waits_for_a_person(tiny):
+    essay = "Because sums add up, whichever order you add them in."
+    tiny.paper(why=" ").add("heldout-progress", essay, code=False).save(tiny.inbox / "ada.ipynb")
+    tiny.hand_in("bo", why=" ")
+    assert "No answer stands under why" in tiny.grade()
+    rows = tiny.rows()
+    assert (rows["ada"]["status"], rows["ada"]["why"]) == ("attention", "")
+    assert (rows["bo"]["status"], rows["bo"]["why"]) == ("graded", "0.0")
+    assert essay in tiny.feedback("ada")

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from classroom.course_kit import SANDBOX, Course, heldout
+from heldout_grader.answers.key import find_key
+from heldout_grader.course import KEY_FOLDERS
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
@@ -28,3 +30,10 @@ def test_a_course_folder_and_its_gradebook(stored):
         course.run(*command)
         assert course.rows()["00123"]["total"] == "9.5"
         assert "Good." in course.feedback("00123")
+
+
+@pytest.mark.parametrize("name", Path(__file__).with_name("released_keys.txt").read_text().split())
+def test_a_notebook_that_travelled_alone_still_finds_its_key(name):
+    """If this fails after a rebuild, put the released key into lessons/retired/keys."""
+    lesson, key_id = name.split("-")
+    assert find_key(lesson, key_id, KEY_FOLDERS).checked

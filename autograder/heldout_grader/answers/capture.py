@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
@@ -28,8 +28,9 @@ def _is_blank(value: Any) -> bool:
     )
 
 
-def capture(value: Any, kind: str, probe: Plain, namespace: Mapping[str, Any]) -> Plain:
+def capture(value: Any, kind: str, probe: Plain, namespace: dict[str, Any]) -> Plain:
     """The answer as plain data, or the problem that stopped it being read. Never raises."""
+    variables = dict(namespace)
     try:
         if _is_blank(value):
             raise Problem("blank")
@@ -47,3 +48,6 @@ def capture(value: Any, kind: str, probe: Plain, namespace: Mapping[str, Any]) -
         return {"problem": problem.code, "details": problem.details}
     except Exception as error:
         return {"problem": "unreadable", "details": {"error": describe_error(error)}}
+    finally:
+        # A function that assigns global variables must not leave our probe's values in them.
+        namespace.update(variables)

@@ -8,7 +8,7 @@ from html import escape
 from heldout_grader.authoring.derive import derive_key
 from heldout_grader.authoring.master import Master, MasterCell
 from heldout_grader.authoring.recording import Recording, record_if_available
-from heldout_grader.notices import message_html
+from heldout_grader.notices import message_html, plain_markdown
 from heldout_grader.running.steps import Output
 from heldout_grader.running.workers import Workers
 
@@ -30,11 +30,6 @@ def _box(title: str, style: str, body: str) -> str:
 def _html_list(items: list[str]) -> str:
     listed = "".join(f"<li>{message_html(item)}</li>" for item in items)
     return _fenced("{raw} html", f"<ul>{listed}</ul>")
-
-
-def _prose(source: str) -> str:
-    # A notebook needs two backslashes before a dollar sign, and MyST one.
-    return source.replace("\\\\$", "\\$")
 
 
 class _Writer:
@@ -59,9 +54,9 @@ class _Writer:
 
     def _blocks(self, cell: MasterCell) -> Iterator[str]:
         if cell.role == "prose":
-            yield _prose(cell.source)
+            yield plain_markdown(cell.source)
         elif cell.role == "prompt":
-            yield _prose(self.student_copy["prompt", cell.exercise])
+            yield plain_markdown(self.student_copy["prompt", cell.exercise])
         elif cell.role in {"worked", "seed"}:
             yield self._executed(cell)
         elif self.instructor:
@@ -80,9 +75,9 @@ class _Writer:
         if cell.role == "solution":
             yield _box("Solution", "tip", self._executed(cell))
         elif cell.role == "model":
-            yield _box("Model answer", "tip", _prose(cell.source))
+            yield _box("Model answer", "tip", plain_markdown(cell.source))
         elif cell.role == "notes":
-            yield _prose(cell.source)
+            yield plain_markdown(cell.source)
         elif cell.role == "declaration":
             heading, points = self.recording.declarations[cell.exercise].marking_notes
             if points:

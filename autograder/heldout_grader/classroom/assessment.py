@@ -11,20 +11,24 @@ from heldout_grader.answers.key import Exercise, Key, Plain
 from heldout_grader.answers.problems import describe_error
 from heldout_grader.authoring.derive import personal_key
 from heldout_grader.classroom.folder import Assignment
-from heldout_grader.classroom.intake import Candidate, Submission
+from heldout_grader.classroom.intake import Submission
 from heldout_grader.classroom.records import Outcome, Record
-from heldout_grader.classroom.work import Work, arrange, pieces_of
+from heldout_grader.classroom.work import Piece, Work, arrange, pieces_of
 from heldout_grader.errors import UserError
-from heldout_grader.running.marking import Marked, mark
+from heldout_grader.running.marking import mark
 from heldout_grader.running.reading import Submitted, Unreadable, read_submission
-from heldout_grader.running.repair import repair
 from heldout_grader.running.steps import Limits
+from heldout_grader.running.verdicts import Marked
 from heldout_grader.running.workers import Workers
 from heldout_grader.student import seed_of, tidy_id
 
 LONGEST_EXAMPLE = 400
+SHORTEST_ANSWER = 8  # words
 NO_RESPONSE = "No response."
-NO_ID = "STUDENT_ID was left empty, so this was marked on the numbers that an empty id gives."
+NO_ID = (
+    "STUDENT_ID was left empty or is not an id between quotes, so this was marked on the numbers "
+    "that an empty id gives."
+)
 NOT_PERSONAL = (
     "The notebook has a STUDENT_ID, but was marked on the common numbers: the lesson was not "
     "released with --personal."
@@ -68,9 +72,27 @@ def _number(answer: Plain) -> float | None:
     return number if isinstance(number, float) and math.isfinite(number) else None
 
 
+def _stray_text(work: Work) -> list[Piece]:
+    """The student's own prose outside any written exercise, which may be an answer to one."""
+    return [
+        piece
+        for pieces in work.values()
+        for piece in pieces
+        if not (piece.code or piece.replaces) and len(piece.source.split()) >= SHORTEST_ANSWER
+    ]
+
+
+def _misplaced_answers(work: Work, key: Key) -> list[str]:
+    empty = [exercise.name for exercise in key.written if not pieces_of(work, key, exercise.name)]
+    if not empty or not _stray_text(work):
+        return []
+    return [f"No answer stands under {', '.join(empty)}, but text elsewhere may be one."]
+
+
 def _outcome(exercise: Exercise, marked: Marked, work: Work, key: Key, personal: bool) -> Outcome:
     pieces = pieces_of(work, key, exercise.name)
     if exercise.kind == "written":
+        pieces = pieces or _stray_text(work)
         if not pieces:
             return Outcome("blank", 0.0, NO_RESPONSE)
         return Outcome("written", None, sketch=_digest(repr([piece.source for piece in pieces])))
@@ -89,26 +111,6 @@ def _outcome(exercise: Exercise, marked: Marked, work: Work, key: Key, personal:
     return outcome
 
 
-def _choose(
-    submission: Submission, key: Key
-) -> tuple[tuple[Candidate, Submitted] | None, list[str]]:
-    """The first file that holds this lesson, and why each one before it would not do."""
-    refusals = [submission.problem] if submission.problem else []
-    for candidate in submission.candidates:
-        try:
-            submitted = read_submission(candidate.read(), candidate.name)
-        except UserError as cause:
-            refusals.append(str(cause))
-            continue
-        try:
-            repair(submitted, key)
-        except Unreadable as cause:
-            refusals.append(f"{candidate.name}: {cause}")
-        else:
-            return (candidate, submitted), refusals[:5]
-    return None, refusals[:5]
-
-
 def _reason_for_zero(marked: Marked) -> list[str]:
     if marked.score or not marked.verdicts:
         return []
@@ -117,16 +119,10 @@ def _reason_for_zero(marked: Marked) -> list[str]:
     return ["No checked exercise is right. The feedback gives the reason for each."]
 
 
-def _assess(
-    record: Record, submission: Submission, assignment: Assignment, workers: Workers, limits: Limits
+def _assess_file(
+    record: Record, submitted: Submitted, assignment: Assignment, workers: Workers, limits: Limits
 ) -> tuple[Record, Work]:
-    key = assignment.key
-    chosen, concerns = _choose(submission, key)
-    if chosen is None:
-        return replace(record, concerns=concerns), {}
-    candidate, submitted = chosen
-    if concerns:
-        concerns.append(f"{candidate.name} was marked instead.")
+    key, concerns = assignment.key, list(record.concerns)
     typed_id = tidy_id(submitted.student_id)
     if assignment.personal:
         key = personal_key(assignment.master, key, seed_of(typed_id), workers)
@@ -134,18 +130,39 @@ def _assess(
         concerns.append(NOT_PERSONAL if typed_id else NO_ID)
     marked = mark(submitted, key, workers, limits, assignment.files, own_key=True)
     work = arrange(marked, key)
+    concerns += [*marked.troubles, *_misplaced_answers(work, key), *_reason_for_zero(marked)]
     outcomes = {e.name: _outcome(e, marked, work, key, assignment.personal) for e in key.exercises}
     record = replace(
         record,
         limits=repr(limits) if marked.troubles else "",
-        file=candidate.name,
-        timestamp=candidate.timestamp,
         typed_id=typed_id,
         outcomes=outcomes,
         repairs=marked.repairs,
-        concerns=[*concerns, *marked.troubles, *_reason_for_zero(marked)],
+        concerns=concerns,
     )
     return record, work
+
+
+def _assess(
+    record: Record, submission: Submission, assignment: Assignment, workers: Workers, limits: Limits
+) -> tuple[Record, Work]:
+    """Marks the first file that holds this lesson, and says why each one before it would not do."""
+    refusals = [submission.problem] if submission.problem else []
+    for candidate in submission.candidates:
+        try:
+            submitted = read_submission(candidate.read(), candidate.name)
+        except UserError as cause:
+            refusals.append(str(cause))
+            continue
+        concerns = [*refusals[:5], f"{candidate.name} was marked instead."] if refusals else []
+        chosen = replace(
+            record, file=candidate.name, timestamp=candidate.timestamp, concerns=concerns
+        )
+        try:
+            return _assess_file(chosen, submitted, assignment, workers, limits)
+        except Unreadable as cause:
+            refusals.append(f"{candidate.name}: {cause}")
+    return replace(record, concerns=refusals[:5]), {}
 
 
 def assess(

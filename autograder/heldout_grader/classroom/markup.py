@@ -11,6 +11,7 @@ from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from heldout_grader.files import writable
+from heldout_grader.notices import plain_markdown
 from heldout_grader.running.steps import Output
 
 # Longer text is shown as it is: parsers can be made slow.
@@ -67,7 +68,7 @@ def _markdown(trusted: bool) -> MarkdownIt:
 
 def lesson_html(markdown: str) -> Markup:
     """An author's or instructor's markdown, with its mathematics as MathML."""
-    return Markup(_markdown(trusted=True).render(markdown.replace("\\\\$", "\\$")))
+    return Markup(_markdown(trusted=True).render(plain_markdown(markdown)))
 
 
 def student_html(markdown: str) -> Markup:

@@ -15,8 +15,8 @@ from heldout_grader.authoring.notebooks import (
 )
 from heldout_grader.classroom import markup
 from heldout_grader.classroom.records import Record
-from heldout_grader.running.marking import Marked
 from heldout_grader.running.steps import Output
+from heldout_grader.running.verdicts import Marked
 
 ELSEWHERE = ""
 

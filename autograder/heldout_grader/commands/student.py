@@ -31,7 +31,7 @@ def copy_lessons(folder: Path) -> int:
     copied = 0
     for source in sorted(course.LESSONS.rglob("*")):
         target = folder / source.relative_to(course.LESSONS)
-        if source.is_file() and not target.exists():
+        if source.is_file() and not (target.exists() or source.is_relative_to(course.RETIRED)):
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, target)
             copied += source.suffix == ".ipynb" and source.name != course.WELCOME

@@ -12,6 +12,12 @@ WORD = re.compile(r"[^\W\d]\w*")
 REFLECTION = re.compile(r"globals|locals|vars|dir|eval|exec|get_ipython|In|Out|_+\d*|__main__")
 # Stands for state that no variable holds, such as NumPy's global generator.
 HIDDEN_STATE = "<state>"
+# IPython's syntax, where it only times the code or has no effect on it.
+_IDLE_MAGICS = re.compile(
+    r"\A\s*%%(time|capture)[ \t]*$|^%time[ \t]+"
+    r"|^(!|%(autoreload|autosave|conda|config|load_ext|matplotlib|pip|uv)\b).*$",
+    re.MULTILINE,
+)
 _CAPTIONS = {"label", "title", "xlabel", "ylabel", "loc", "name", "x", "y"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _DEFERRED = (*_DEFINITIONS, ast.Lambda, ast.GeneratorExp)
@@ -22,10 +28,10 @@ class Flow:
     """`reads` come from earlier cells, and `later_reads` from wherever its functions are called.
 
     It may assign `binds` and surely assigns `settles`; it calls methods of, or stores into,
-    `touches`. Two cells have one `shape` if they differ only in comments and layout.
+    `touches`. Its `shape` lists its statements, without comments and layout.
     """
 
-    shape: str
+    shape: tuple[str, ...]
     reads: frozenset[str] = frozenset()
     later_reads: frozenset[str] = frozenset()
     binds: frozenset[str] = frozenset()
@@ -120,15 +126,15 @@ def _touches(tree: ast.AST) -> Iterator[str]:
 
 @lru_cache(maxsize=512)
 def flow_of(source: str) -> Flow:
-    tree = parse(source)
+    tree = parse(source) or parse(_IDLE_MAGICS.sub("", source))
     words = frozenset(WORD.findall(source))
-    unknown = Flow(source.strip(), words, words, words, opaque=True)
+    unknown = Flow((source.strip(),), words, words, words, opaque=True)
     if tree is None:
-        # Magics or a syntax error: it may do anything with the names in it.
+        # Other magics or a syntax error: it may do anything with the names in it.
         return unknown
     try:
         return Flow(
-            ast.dump(tree),
+            tuple(map(ast.dump, tree.body)),
             frozenset(_block_reads(tree.body)),
             frozenset(_later_reads(tree)),
             frozenset(_binds(tree)),

@@ -1,7 +1,7 @@
 """Decide after which cells an exercise's variable holds the student's answer."""
 
 from heldout_grader.answers.key import Exercise
-from heldout_grader.running.flow import flow_of
+from heldout_grader.running.flow import Flow, flow_of
 from heldout_grader.running.repair import Cell
 
 # Answers of these kinds are often finished by method calls on the variable.
@@ -12,35 +12,41 @@ def _belongs_elsewhere(cell: Cell, name: str) -> bool:
     return cell.role in {"worked", "answer", "check"} and cell.exercise != name
 
 
-def moments(exercise: Exercise, cells: list[Cell]) -> list[int]:
-    """Up to three cells, the likeliest first.
+def _helpers_defined(flows: dict[int, Flow], defined: int) -> list[int]:
+    """The later cells that first assign a name which a function looks up when it is called."""
+    wanted = flows[defined].later_reads
+    known: set[str] = set()
+    found = []
+    for index, flow in flows.items():
+        if (new := (wanted & flow.binds) - known) and index > defined:
+            found.append(index)
+            wanted |= flow.later_reads
+        known |= new
+    return found
 
-    They are where it was checked, its last change before the lesson moves on (an answer in a new
-    cell), and its last assignment of all (an answer added at the end).
+
+def moments(exercise: Exercise, cells: list[Cell]) -> set[int]:
+    """Where it was first and last checked, its last change before the lesson moves on (an answer
+    in a new cell), and its last assignment and last change of all (an answer added at the end).
     """
     name = exercise.name
-    assigning = [
-        n for n, c in enumerate(cells) if c.is_students_code and name in flow_of(c.source).binds
-    ]
+    flows = {n: flow_of(c.source) for n, c in enumerate(cells) if c.is_run}
+    own_code = [n for n in flows if cells[n].is_students_code]
+    assigning = [n for n in own_code if name in flows[n].binds]
     answers = [n for n, c in enumerate(cells) if c.role == "answer" and c.exercise == name]
     if not assigning:
-        return answers[-1:] or [len(cells) - 1]
+        return set(answers[-1:] or [len(cells) - 1])
     first = next((n for n in answers if n in assigning), assigning[0])
     end = next(
         (n for n in range(first + 1, len(cells)) if _belongs_elsewhere(cells[n], name)), len(cells)
     )
-    nearby = range(first, end)
-    changing = [
-        n
-        for n in nearby
-        if n in assigning
-        or (
-            exercise.kind in BUILT_IN_STAGES
-            and cells[n].is_students_code
-            and name in flow_of(cells[n].source).touches
-        )
-    ]
-    checked = [n for n in nearby if name in cells[n].checks]
-    own = checked[0] if checked else max(n for n in [first, *answers] if n in nearby)
-    later = [n for n in (changing[-1], assigning[-1]) if n > own]
-    return list(dict.fromkeys([own, *later]))
+    staged = [n for n in own_code if exercise.kind in BUILT_IN_STAGES and name in flows[n].touches]
+    changing = {*assigning, *staged, *_helpers_defined(flows, assigning[-1])}
+    checked = [n for n in range(first, len(cells)) if name in cells[n].checks]
+    if checked and checked[0] < end:
+        own = checked[0]
+    else:
+        own = max(n for n in [first, *answers] if first <= n < end)
+    later = [*checked[-1:], max(n for n in changing if n < end), assigning[-1], max(changing)]
+    # A check that follows no change would only find the same value again.
+    return {own, *(n for n in later if any(own < change <= n for change in changing))}

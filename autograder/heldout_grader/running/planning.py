@@ -29,10 +29,9 @@ def capture_step(exercise: Exercise) -> Step:
 
 
 def _code(cell: Cell) -> str:
-    if cell.role == "worked" and cell.lesson:
-        # It differs from the student's at most in comments and layout.
-        return cell.lesson.source
-    return cell.source if cell.is_students_code else ""
+    if cell.is_students_code:
+        return cell.source
+    return cell.lesson.source if cell.is_run and cell.lesson else ""
 
 
 def plan_run(cells: list[Cell], key: Key, shown: bool, every_cell: bool) -> Plan:

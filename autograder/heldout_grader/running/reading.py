@@ -3,13 +3,12 @@
 import json
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
 
 from heldout_grader.errors import UserError
 from heldout_grader.files import writable
-from heldout_grader.running.flow import parse
+from heldout_grader.running.scripts import script_parts
 from heldout_grader.running.steps import MEGABYTE
 
 LARGEST_FILE = 100 * MEGABYTE
@@ -92,32 +91,11 @@ def _notebook(data: bytes) -> Submitted:
     return Submitted([_cell(cell) for cell in cells])
 
 
-def _script_chunks(text: str) -> list[str]:
-    marker = re.compile(r"^# ?(?:In ?\[.*\]:|%%.*) *$", re.MULTILINE)
-    if marker.search(text):
-        return marker.split(text)
-    # Colab marks no cells, so each statement becomes one and an error costs only itself.
-    if tree := parse(text):
-        lines = text.split("\n")
-        ends = [0, *(statement.end_lineno or 0 for statement in tree.body), len(lines)]
-        return ["\n".join(lines[start:end]) for start, end in pairwise(ends)]
-    return re.split(r"\n\n+(?=\S)", text)
-
-
 def _script(data: bytes) -> Submitted:
     text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
     if len(text) > MOST_SOURCE:
         raise Unreadable(f"has more than {MOST_SOURCE // MEGABYTE} MB of code and text")
-    cells = []
-    for chunk in _script_chunks(text):
-        # Markdown is exported as comments, after the code of the cell before it.
-        lines = chunk.split("\n")
-        end = max((n for n, line in enumerate(lines, 1) if line[:1] not in {"", "#"}), default=0)
-        code, prose = "\n".join(lines[:end]), "\n".join(lines[end:])
-        blocks = re.split(r"\n\n+", prose.strip())
-        cells.append(SubmittedCell(code.strip("\n"), code=True))
-        cells += [SubmittedCell(re.sub(r"(?m)^# ?", "", block), code=False) for block in blocks]
-    cells = [cell for cell in cells if cell.source.strip()]
+    cells = [SubmittedCell(source, code) for source, code in script_parts(text) if source.strip()]
     if len(cells) > MOST_CELLS:
         raise Unreadable(f"has more than {MOST_CELLS} cells")
     return Submitted(cells, ["Read from a Python script instead of a notebook."])

@@ -6,8 +6,9 @@ from pathlib import Path
 from heldout_grader import course
 from heldout_grader.answers.key import Key, find_key
 from heldout_grader.errors import UserError
-from heldout_grader.running.marking import Marked, mark
+from heldout_grader.running.marking import mark
 from heldout_grader.running.reading import Submitted, read_submission
+from heldout_grader.running.verdicts import Marked
 from heldout_grader.running.workers import Workers
 from heldout_grader.student import personal_seed
 
@@ -24,7 +25,7 @@ def _key_of(submitted: Submitted, path: Path) -> Key:
         if packed := PACKED.search(cell.source):
             return Key.from_text(packed[1])
     folder = path.resolve().parent
-    return find_key(*submitted.built_with, [folder, folder.parent, course.LESSONS])
+    return find_key(*submitted.built_with, [folder, folder.parent, *course.KEY_FOLDERS])
 
 
 def rehearse(path: Path, workers: Workers) -> tuple[Key, Marked]:

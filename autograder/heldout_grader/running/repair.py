@@ -10,11 +10,13 @@ from heldout_grader.running.flow import flow_of, parse
 from heldout_grader.running.reading import Submitted, SubmittedCell, Unreadable
 
 CHECK = re.compile(r"""^[ \t]*check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
+UP_TO_CHECK = re.compile(r"""(?s).*?^check\(["']\w+["']\)\s*\n|.+""", re.MULTILINE)
 OUR_LINE = re.compile(
     r"""\s*(\#.*|(check|hint)\(["']\w+["']\)|progress\(\)|start\(["'][\w-]+["'],\ key=[^()]*\)
     |from\ heldout_grader\.student\ import\ [\w,\ ]+)?\s*""",
     re.VERBOSE,
 )
+BLANK_LINE = re.compile(r"""^(\w+) *= *(?:\.\.\.|"\.\.\.") *(?:#.*)?$""", re.MULTILINE)
 SEED_LINE = re.compile(r"^(STUDENT_ID|SEED)\s*=.*$", re.MULTILINE)
 
 
@@ -30,6 +32,7 @@ class Cell:
     role: str
     source: str
     lesson: LessonCell | None = None
+    restored: bool = False
 
     @property
     def exercise(self) -> str:
@@ -38,6 +41,10 @@ class Cell:
     @property
     def is_students_code(self) -> bool:
         return self.role in {"answer", "code"}
+
+    @property
+    def is_run(self) -> bool:
+        return self.is_students_code or self.role in {"worked", "seed"}
 
     @property
     def checks(self) -> list[str]:
@@ -52,13 +59,28 @@ class _Matcher:
     def __init__(self, key: Key) -> None:
         self.by_id = {cell.id: cell for cell in key.cells}
         self.by_text = {_squeezed(c.source): c for c in key.cells if c.role in {"prose", "prompt"}}
-        self.by_shape: dict[str, LessonCell] = {}
+        self.by_shape: dict[tuple[str, ...], LessonCell] = {}
         for cell in key.cells:
             if cell.role == "worked":
                 # Two cells with the same code may differ in what they change.
                 twin = self.by_shape.get(shape := flow_of(cell.source).shape, cell)
                 self.by_shape[shape] = replace(cell, changes=sorted({*twin.changes, *cell.changes}))
         self.seed = self.by_id.get("heldout-seed")
+        texts = [c.source for c in key.cells if c.role in {"prose", "prompt"}]
+        choices = "|".join(map(re.escape, sorted(texts, key=len, reverse=True)))
+        self._whole_text = f"(?m)^({choices})$" if texts else None
+
+    def split(self, cell: SubmittedCell) -> list[SubmittedCell]:
+        """Merged markdown cells apart again, and code cut where it goes on after a check."""
+        if cell.code:
+            first, *rest = parts = UP_TO_CHECK.findall(cell.source) or [cell.source]
+            if not rest or _is_ours(cell.source) or not all(map(parse, parts)):
+                return [cell]
+            return [replace(cell, source=first), *(SubmittedCell(part, True) for part in rest)]
+        if cell.ids or not self._whole_text or _squeezed(cell.source) in self.by_text:
+            return [cell]
+        parts = re.split(self._whole_text, cell.source)
+        return [SubmittedCell(part.strip(), code=False) for part in parts if part.strip()]
 
     def match(self, cell: SubmittedCell) -> Cell:
         named = next((self.by_id[name] for name in cell.ids if name in self.by_id), None)
@@ -98,16 +120,20 @@ def _adopt_answers(cells: list[Cell], key: Key) -> None:
 
 
 def _disarm_starters(cells: list[Cell], key: Key) -> None:
-    """Untouched starter code must not wipe out an answer that was given above it."""
-    starters = {flow_of(c.source).shape: c for c in key.cells if c.role == "answer"}
-    assigned: set[str] = set()
+    """Starter code must not wipe out an answer that was given above it."""
+    starters = {flow_of(c.source).shape: c.exercise for c in key.cells if c.role == "answer"}
+    answered: set[str] = set()
     for index, cell in enumerate(cells):
-        if cell.is_students_code:
-            flow = flow_of(cell.source)
-            if (starter := starters.get(flow.shape)) is None:
-                assigned |= set() if flow.opaque else flow.binds
-            elif starter.exercise in assigned:
-                cells[index] = Cell("ours", cell.source)
+        if not cell.is_students_code:
+            continue
+        flow = flow_of(cell.source)
+        if starters.get(flow.shape) in answered:
+            cells[index] = Cell("ours", cell.source)
+        elif flow.shape not in starters and not flow.opaque:
+            blanks = {line[0]: line[1] for line in BLANK_LINE.finditer(cell.source)}
+            kept = [line for line in cell.source.split("\n") if blanks.get(line) not in answered]
+            cells[index] = replace(cell, source="\n".join(kept))
+            answered |= flow.binds.difference(blanks.values()).intersection(starters.values())
 
 
 def _adopt_written(cells: list[Cell], key: Key) -> None:
@@ -121,29 +147,6 @@ def _adopt_written(cells: list[Cell], key: Key) -> None:
             cells[index] = Cell("written", cell.source, current)
         elif cell.lesson:
             current = None
-
-
-def _restore_worked(cells: list[Cell], key: Key) -> int:
-    """Put back deleted worked cells that define something which is still used."""
-    order = {cell.id: position for position, cell in enumerate(key.cells)}
-    present = {cell.lesson.id for cell in cells if cell.lesson}
-    restored = 0
-    for lesson in reversed(key.cells):
-        if lesson.role != "worked" or lesson.id in present:
-            continue
-        flows = [flow_of(c.source) for c in cells if c.is_students_code or c.role == "worked"]
-        undefined = {name for flow in flows for name in flow.reads}.difference(
-            *(flow.binds for flow in flows)
-        )
-        if undefined & flow_of(lesson.source).binds:
-            before = [
-                n
-                for n, c in enumerate(cells, 1)
-                if c.lesson and order[c.lesson.id] < order[lesson.id]
-            ]
-            cells.insert(max(before, default=0), Cell("worked", lesson.source, lesson))
-            restored += 1
-    return restored
 
 
 def _damage(submitted: Submitted, cells: list[Cell], key: Key) -> list[str]:
@@ -169,13 +172,10 @@ def repair(submitted: Submitted, key: Key) -> tuple[list[Cell], list[str]]:
     if submitted.built_with and submitted.built_with[0] != key.lesson:
         raise Unreadable(f"This is the notebook of {submitted.built_with[0]}, not of {key.lesson}.")
     matcher = _Matcher(key)
-    cells = [matcher.match(cell) for cell in submitted.cells]
+    cells = [matcher.match(part) for cell in submitted.cells for part in matcher.split(cell)]
     _disarm_starters(cells, key)
     _adopt_answers(cells, key)
     _adopt_written(cells, key)
     if not any(cell.role in {"answer", "written"} for cell in cells):
         raise Unreadable(f"This notebook holds none of the exercises of {key.lesson}.")
-    repairs = [*submitted.repairs, *_damage(submitted, cells, key)]
-    if restored := _restore_worked(cells, key):
-        repairs.append(f"Restored {restored} deleted worked cell(s) that later cells need.")
-    return cells, repairs
+    return cells, [*submitted.repairs, *_damage(submitted, cells, key)]

@@ -45,7 +45,7 @@ class Transcript:
         if isinstance(html, str) and len(html) <= self._characters:
             self.add_text("html", html)
         else:
-            self.add_text("text", str(data.get("text/plain", "")))
+            self.add_text("text", str(data.get("text/markdown") or data.get("text/plain", "")))
 
     def flush_figures(self) -> None:
         """Show and close the open figures, as the inline backend does."""
@@ -112,11 +112,17 @@ class Shell(InteractiveShell):
         config.HistoryManager.enabled = False
         # IPython formats a traceback for its history even so, which takes longer than most cells.
         config.InteractiveShell.xmode = "Minimal"
-        config.DisplayFormatter.active_types = ["text/plain", "text/html"]
+        config.DisplayFormatter.active_types = ["text/plain", "text/html", "text/markdown"]
         shell = cls.instance(config=config, displayhook_class=_Hook, display_pub_class=_Publisher)
-        for magic in ("matplotlib", "pip", "conda", "uv"):
+        for magic in ("matplotlib", "pip", "conda", "uv", "load_ext", "reload_ext"):
             shell.register_magic_function(lambda line: None, magic_name=magic)
         return shell
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        """Pass over a magic that only the student's own kernel has, such as `%autosave`."""
+        if self.find_magic(magic_name) is None:
+            return None
+        return super().run_line_magic(magic_name, line, _stack_depth + 1)
 
     def system(self, command: str) -> None:
         print("Shell commands are not run during grading.")

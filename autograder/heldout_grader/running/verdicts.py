@@ -1,0 +1,149 @@
+"""Turn what came back from one run of a notebook into verdicts and notes."""
+
+import json
+from dataclasses import dataclass, replace
+
+from heldout_grader.answers.judge import BLANK, Verdict, judge
+from heldout_grader.answers.key import Exercise, Key, Plain
+from heldout_grader.files import writable
+from heldout_grader.running.flow import flow_of
+from heldout_grader.running.planning import Plan
+from heldout_grader.running.repair import Cell
+from heldout_grader.running.steps import Output, StepResult
+
+# More different values than this may be guesses.
+USUAL_TRIES = 3
+
+
+@dataclass(frozen=True)
+class Marked:
+    """`outputs` has an entry for each of `cells`: fresh, and only for the student's own code.
+
+    `repairs` cost no marks. `troubles` may have, and deserve a look. `written` is empty text for a
+    question left untouched.
+    """
+
+    verdicts: dict[str, Verdict]
+    answers: dict[str, Plain]
+    written: dict[str, str]
+    cells: list[Cell]
+    outputs: list[list[Output]]
+    repairs: list[str]
+    troubles: list[str]
+
+    @property
+    def complete(self) -> bool:
+        return all(verdict.status == "right" for verdict in self.verdicts.values())
+
+    @property
+    def score(self) -> float:
+        return round(sum(verdict.score for verdict in self.verdicts.values()), 4)
+
+
+def _judge_result(exercise: Exercise, result: StepResult) -> tuple[Verdict, Plain]:
+    if result.stopped:
+        message = f"`{exercise.name}` could not be checked, because {result.stopped}."
+        return Verdict("wrong", 0.0, message), BLANK
+    answer = result.value if isinstance(result.value, dict) else BLANK
+    verdict = judge(exercise, answer)
+    return replace(verdict, message=writable(verdict.message)), answer
+
+
+def _counted(exercise: Exercise, tried: list[tuple[Verdict, Plain]]) -> tuple[Verdict, Plain]:
+    attempts = [pair for pair in tried if pair[0].status != "blank"] or tried
+    if exercise.kind == "choice":
+        # Counting the best would reward listing every option.
+        options = [pair for pair in attempts if pair[0].status in {"right", "mistake"}]
+        return (options or attempts)[-1]
+    return max(attempts, key=lambda pair: pair[0].score)
+
+
+def _written_answers(cells: list[Cell], key: Key) -> dict[str, str]:
+    texts: dict[str, list[str]] = {exercise.name: [] for exercise in key.written}
+    for cell in cells:
+        if cell.role == "written" and cell.lesson:
+            texts[cell.exercise].append(cell.source.replace(cell.lesson.source, "").strip())
+    return {name: "\n\n".join(dict.fromkeys(filter(None, parts))) for name, parts in texts.items()}
+
+
+def _label(cell: Cell, index: int) -> str:
+    return f"The cell of {cell.exercise}" if cell.role == "answer" else f"Cell {index + 1}"
+
+
+def _explain_failure(verdict: Verdict, errors: list[str]) -> Verdict:
+    """An answer that is missing because its cell failed was attempted: say what happened."""
+    if not errors or verdict.status not in {"blank", "wrong"}:
+        return verdict
+    failure = f"Its cell did not finish: {errors[-1].partition(chr(10))[0][:300]}"
+    message = failure if verdict.status == "blank" else f"{verdict.message} {failure}"
+    return Verdict("wrong", verdict.score, message)
+
+
+def _note_cell(marked: Marked, index: int, result: StepResult) -> None:
+    cell = marked.cells[index]
+    label = _label(cell, index)
+    if cell.is_students_code:
+        marked.outputs[index] = result.outputs
+    if result.stopped:
+        marked.outputs[index] = [Output("error", f"Stopped: {result.stopped}")]
+        marked.troubles.append(f"{label} was stopped because {result.stopped}.")
+    elif result.error.startswith("MemoryError"):
+        marked.troubles.append(f"{label} ran out of memory.")
+    elif result.error and cell.role == "worked":
+        marked.troubles.append(f"{label}, a worked one, failed: {result.error[:200]}")
+    elif result.error and cell.role == "code" and cell.lesson:
+        marked.repairs.append(f"{label}, an edited worked one, failed: {result.error[:200]}")
+    if result.cut and cell.is_students_code:
+        marked.repairs.append(f"{label} showed too much, so its output was cut.")
+
+
+def _note_exercise(
+    marked: Marked, exercise: Exercise, captures: list[StepResult], errors: list[str]
+) -> None:
+    name = exercise.name
+    tried = [_judge_result(exercise, capture) for capture in captures]
+    verdict, marked.answers[name] = _counted(exercise, tried)
+    marked.verdicts[name] = _explain_failure(verdict, errors)
+    if any(capture.stopped for capture in captures) and not verdict.score:
+        marked.troubles.append(verdict.message)
+    values = len({json.dumps(answer) for v, answer in tried if v.status != "blank"})
+    if values > 1:
+        counted = "last" if exercise.kind == "choice" else "best"
+        notes = marked.troubles if values > USUAL_TRIES and verdict.score else marked.repairs
+        notes.append(f"{name} was given several values, and the {counted} was counted.")
+
+
+@dataclass(frozen=True)
+class Run:
+    cells: list[Cell]
+    plan: Plan
+    results: list[StepResult]
+
+    @property
+    def errors(self) -> dict[int, str]:
+        """By cell."""
+        ran = {index: self.results[step].error for index, step in self.plan.runs.items()}
+        return {index: error for index, error in ran.items() if error}
+
+    @property
+    def worked_cell_failed(self) -> bool:
+        return any(self.cells[index].role == "worked" for index in self.errors)
+
+
+def _is_attempt_at(name: str, cell: Cell) -> bool:
+    if cell.role == "answer":
+        return cell.exercise == name
+    return cell.role == "code" and name in flow_of(cell.source).binds
+
+
+def judge_run(run: Run, key: Key, repairs: list[str]) -> Marked:
+    cells, errors = run.cells, run.errors
+    written = _written_answers(cells, key)
+    marked = Marked({}, {}, written, cells, [[] for _ in cells], list(repairs), [])
+    for index, step in run.plan.runs.items():
+        _note_cell(marked, index, run.results[step])
+    for exercise in key.checked:
+        captures = [run.results[step] for step in run.plan.captures[exercise.name]]
+        own_errors = [errors[n] for n in errors if _is_attempt_at(exercise.name, cells[n])]
+        _note_exercise(marked, exercise, captures, own_errors)
+    return marked
