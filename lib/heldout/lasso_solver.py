@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.linalg import lapack
 
 from heldout.design import Floats, Mask
+from heldout.lasso_inverse import Inverse
 
 Columns = NDArray[np.intp]
 
@@ -55,30 +56,31 @@ class Problem:
         constant = doubtful.copy()
         constant[doubtful] = (suspects == suspects[0]).all(axis=0)
         self._gram = sample.gram if np.array_equal(doubtful, constant) else None
-        self._to_subtract = x_out
         if self._gram is None:
             self._x = sample.x[~held_out] - self.mean
             squares, xy = np.einsum("ij,ij->j", self._x, self._x), sample.y[~held_out] @ self._x
-        elif len(x_out) > 100:  # a smaller fold is quicker to subtract as columns are asked for
-            products = x_out.T @ x_out
-            self._gram = np.subtract(self._gram, products, out=products)
-            self._to_subtract = x_out[:0]
+        else:  # the products of these rows come off the whole sample's; the last one recentres
+            self._x = np.vstack([x_out, np.sqrt(rows) * self.mean])
         # One over the standard deviation; 0 keeps a constant column out of the model.
         self.scale = np.sqrt(rows / np.where(constant, np.inf, squares))
         self.covariances = xy * self.scale / rows
+        # With many columns and a small fold, it is quicker to work out only those asked for.
+        at_once = self._gram is not None and (len(xy) <= 1000 or len(x_out) > 100)
+        self._correlations = self._correlate(slice(None)) if at_once else None
 
     def correlations(self, columns: Columns) -> Floats:
         """One row for each of these columns: its correlation with every column."""
+        if self._correlations is None:
+            return self._correlate(columns)
+        return self._correlations.take(columns, axis=0)
+
+    def _correlate(self, columns: Columns | slice) -> Floats:
+        products: Floats = self._x[:, columns].T @ self._x
         if self._gram is not None:
-            products = self._gram.take(columns, axis=0)
-            if len(self._to_subtract):
-                products -= self._to_subtract[:, columns].T @ self._to_subtract
-            products -= (self.rows * self.mean[columns, None]) * self.mean
-        else:
-            products = self._x[:, columns].T @ self._x
+            np.subtract(self._gram[columns], products, out=products)
         products *= self.scale
         products *= self.scale[columns, None] / self.rows
-        return np.asarray(products)
+        return products
 
     def held_out_mse(self, path: Floats) -> Floats:
         """The held-out error of each row of standardised coefficients."""
@@ -95,10 +97,11 @@ class Solver:
         self.active: Columns = np.empty(0, dtype=np.intp)
         self.values: Floats = np.empty(0)
         self.signs: Floats = np.empty(0)
-        self.factor = Cholesky()  # of the active columns' correlations with each other
+        self.target: Floats = np.empty(0)  # the best values if each were free to cross zero
+        self.inverse = Inverse()  # of the active columns' correlations with each other
         self._rows = np.empty((0, len(start)))  # their correlations with all, then spare room
-        # Largest first: the small ones are likelier to leave, and leaving from the end is cheap.
-        self._enter(np.argsort(-np.abs(start))[: np.count_nonzero(start)], start, force=True)
+        self.penalty = 0.0
+        self._enter(np.flatnonzero(start), start, force=True)
         self.values = start[self.active]
         self.gradient = self._last_gradient = self._gradient()
 
@@ -106,14 +109,20 @@ class Solver:
         """The standardised coefficients at this penalty."""
         # Extend the last change in the gradient to guess which columns are about to enter.
         guess = self.gradient + 0.9 * (self.gradient - self._last_gradient)
-        self._last_gradient = self.gradient
-        self._enter(self._violators(guess, penalty), guess)
+        self._last_gradient, last_penalty, self.penalty = self.gradient, self.penalty, penalty
+        self.target = self.values + self.inverse.times(self._slack())
+        if len(likely := self._violators(guess)):
+            # A column that matched the last penalty and still stayed out is redundant.
+            matched = np.abs(self.gradient[likely]) > last_penalty - self.tolerance
+            self._enter(likely[~matched], guess)
         for _ in range(1000 + len(guess)):
-            self._descend(self._slack(penalty))
+            self._descend()
             self.gradient = self._gradient()
-            settled = np.abs(self._slack(penalty)).max(initial=0) <= self.tolerance
-            violators = self._violators(self.gradient, penalty)
-            if settled and not len(violators):
+            slack, violators = self._slack(), self._violators(self.gradient)
+            settled = not np.count_nonzero(np.abs(slack) > self.tolerance)
+            if not settled:
+                self.target = self.values + self.inverse.times(slack)
+            elif not len(violators):
                 coefficients = np.zeros(len(self.gradient))
                 coefficients[self.active] = self.values
                 return coefficients
@@ -129,98 +138,86 @@ class Solver:
         """Each standardised column's covariance with the residuals."""
         return np.asarray(self.problem.covariances - self.values @ self._rows[: len(self.active)])
 
-    def _slack(self, penalty: float) -> Floats:
+    def _slack(self) -> Floats:
         """At the solution, each active column's gradient just balances the penalty."""
-        return np.asarray(self.gradient[self.active] - penalty * self.signs)
+        return self.gradient[self.active] - self.penalty * self.signs
 
-    def _violators(self, gradient: Floats, penalty: float) -> Columns:
+    def _violators(self, gradient: Floats) -> Columns:
         """The inactive columns that would gain more than the penalty costs."""
-        gains = np.abs(gradient) > penalty + self.tolerance
+        gains: Mask = np.abs(gradient) > self.penalty + self.tolerance
         gains[self.active] = False
-        return np.flatnonzero(gains)
+        return gains.nonzero()[0]
 
-    def _descend(self, slack: Floats) -> None:
-        """Move to the best fit with the present signs. A coefficient that reaches zero leaves."""
-        while len(slack):
-            move = self.factor.solve(slack)
-            target = self.values + move
-            crossing = (target * self.signs <= self.tolerance / 1000).nonzero()[0]
-            if not len(crossing):
-                self.values = target
-                return
+    def _crosses(self, targets: Floats, signs: Floats) -> Mask:
+        """Which of these targets are at zero, or beyond it."""
+        return np.asarray(targets * signs <= self.tolerance / 1000)
+
+    def _descend(self) -> None:
+        """Move the values to the target. A coefficient that reaches zero on the way leaves."""
+        while len(crossing := self._crosses(self.target, self.signs).nonzero()[0]):
+            move = self.target - self.values
             shares = np.abs(self.values[crossing]) / np.maximum(np.abs(move[crossing]), 1e-300)
             shares = np.minimum(shares, 1)
-            share = shares.min()
-            self.values += share * move
-            slack = (1 - share) * slack[self._leave(crossing[shares <= share * (1 + 1e-9)])]
+            share = shares[shares.argmin()]
+            self.values = self.values + share * move
+            for at in crossing[shares <= share * (1 + 1e-9)][::-1].tolist():
+                self._leave(at)
+        self.values = self.target
 
     def _enter(self, columns: Columns, gradient: Floats, force: bool = False) -> bool:
-        """Make these columns active at zero, except redundant ones. Say whether any entered."""
+        """Make the useful ones of these columns active at zero. Say whether any entered."""
         if not len(columns):
             return False
-        old = len(self.active)
-        rows = self.problem.correlations(columns)
-        active = np.concatenate([self.active, columns])
-        among = rows.take(active, axis=1)
-        left = self.factor.append(among[:, :old].T, among[:, old:] + JITTER * np.eye(len(columns)))
-        if not force and left.min() < REDUNDANT:
-            self.factor.size = old
-            return self._enter(columns[left >= REDUNDANT], gradient)
-        if len(active) > len(self._rows):
-            spare = np.empty((len(active) + 128, rows.shape[1]))
-            self._rows = np.vstack([self._rows[:old], spare])
-        self._rows[old : len(active)] = rows
-        self.active = active
-        self.signs = np.concatenate([self.signs, np.sign(gradient[columns])])
-        self.values = np.concatenate([self.values, np.zeros(len(columns))])
+        rows, signs = self.problem.correlations(columns), np.sign(gradient[columns])
+        with_active = rows.take(self.active, axis=1)
+        slack = self.problem.covariances[columns] - with_active @ self.target - self.penalty * signs
+        border = self.inverse.border(with_active)
+        # The candidates' covariances, less what the active columns explain.
+        unexplained = rows.take(columns, axis=1) - border @ border.T
+        unexplained.flat[:: len(columns) + 1] += JITTER
+        if not (useful := self._useful(unexplained, slack, signs, force)):
+            return False
+        kept, triangle, targets = useful
+        old, new = len(self.active), len(self.active) + len(kept)
+        if new > len(self._rows):
+            larger = np.empty((new + 128, len(gradient)))
+            larger[:old] = self._rows[:old]
+            self._rows = larger
+        self._rows[old:new] = rows.take(kept, axis=0)
+        slopes = self.inverse.append(border.take(kept, axis=0), triangle)
+        self.active = np.concatenate([self.active, columns[kept]])
+        self.signs = np.concatenate([self.signs, signs[kept]])
+        self.values = np.concatenate([self.values, np.zeros(len(kept))])
+        self.target = np.concatenate([self.target - targets @ slopes, targets])
         return True
 
-    def _leave(self, positions: Columns) -> Mask:
-        """Remove these members of the active set, and return which ones stay."""
-        stays = np.ones(len(self.active), dtype=bool)
-        stays[positions] = False
-        for at in positions[::-1].tolist():
-            self.factor.remove(at)
-            self._rows[at : self.factor.size] = self._rows[at + 1 : self.factor.size + 1]
-        self.active, self.signs = self.active[stays], self.signs[stays]
-        self.values = self.values[stays]
-        return stays
+    def _useful(
+        self, unexplained: Floats, slack: Floats, signs: Floats, force: bool
+    ) -> tuple[Columns, Floats, Floats] | None:
+        """Weed out redundant candidates, and those that would leave at once with the wrong sign.
 
-
-class Cholesky:
-    """The triangle R of a matrix R'R that gains and loses columns, updated in place."""
-
-    def __init__(self) -> None:
-        self.size = 0
-        self._r = np.zeros((0, 0), order="F")
-
-    def solve(self, vector: Floats) -> Floats:
-        r = self._r[:, : self.size]
-        return np.asarray(lapack.dtrtrs(r, lapack.dtrtrs(r, vector, trans=1)[0])[0])
-
-    def append(self, border: Floats, corner: Floats) -> Floats:
-        """Add columns, given their entries against the old ones and against each other.
-
-        Returns the variance of each that the columns before it leave unexplained.
+        Returns the positions of the rest, their Cholesky factor and their targets.
         """
-        old, new = self.size, self.size + len(corner)
-        if new > len(self._r):
-            larger = np.zeros((new + 100, new + 100), order="F")
-            larger[:old, :old] = self._r[:old, :old]
-            self._r = larger
-        if old:
-            self._r[:old, old:new] = border = lapack.dtrtrs(self._r[:, :old], border, trans=1)[0]
-        self._r[old:new, old:new], failed = lapack.dpotrf(corner - border.T @ border)
-        if failed:
-            raise ValueError("The LASSO cannot be solved: the columns are nearly collinear.")
-        self.size = new
-        return self._r.diagonal()[old:new] ** 2
+        kept = np.arange(len(signs))
+        while len(kept):
+            triangle, failed = lapack.dpotrf(unexplained.take(kept, axis=0).take(kept, axis=1))
+            if failed:
+                raise ValueError("The LASSO cannot be solved: the columns are nearly collinear.")
+            targets = lapack.dpotrs(triangle, slack[kept])[0]
+            useless = triangle.diagonal() < REDUNDANT**0.5
+            if not np.count_nonzero(useless):
+                useless = self._crosses(targets, signs[kept])
+            if force or not np.count_nonzero(useless):
+                return kept, triangle, targets
+            kept = kept[~useless]
+        return None
 
-    def remove(self, at: int) -> None:
-        """Remove a column, and fold its row into the triangle that follows it."""
-        r, later, moved = self._r, slice(at + 1, self.size), slice(at, self.size - 1)
-        self.size -= 1
-        if at < self.size:
-            block = min(8, self.size - at)
-            r[moved, moved] = lapack.dtpqrt(0, block, r[later, later], r[at : at + 1, later])[0]
-            r[:at, moved] = r[:at, later]
+    def _leave(self, at: int) -> None:
+        """Remove this member of the active set. The last one takes its place."""
+        row = self.inverse.remove(at)
+        self.target -= self.target[at] / row[at] * row
+        last = len(self.active) - 1
+        for array in self.active, self.signs, self.values, self.target, self._rows:
+            array[at] = array[last]
+        self.active, self.signs = self.active[:last], self.signs[:last]
+        self.values, self.target = self.values[:last], self.target[:last]

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import heldout as ho
+from heldout.lasso_inverse import Inverse
 from heldout.lasso_search import PenaltySearch
 
 HOUSES = "price ~ livingArea + bathrooms + age + rooms + fuel"
@@ -52,6 +55,38 @@ def test_every_penalty_meets_the_optimality_conditions(seed, kind):
         assert not row[1:][~varies].any()
 
 
+@settings(max_examples=20)
+@given(st.integers(0, 10**6))
+def test_the_inverse_follows_columns_that_come_and_go(seed):
+    random = np.random.default_rng(seed)
+    matrix = np.corrcoef(random.normal(size=(80, 200)) + random.normal(size=200))
+    inverse, members = Inverse(), []
+    for _ in range(12):
+        new = random.permutation(np.setdiff1d(range(80), members))[: random.integers(1, 9)]
+        if len(new):
+            border = inverse.border(matrix[new][:, members])
+            inverse.append(border, np.linalg.cholesky(matrix[new][:, new] - border @ border.T).T)
+            members += new.tolist()
+        expected = np.linalg.inv(matrix[members][:, members])
+        assert_allclose(inverse.times(np.ones(len(members))), expected.sum(axis=1), atol=1e-10)
+        at = random.integers(len(members))
+        assert_allclose(inverse.remove(at), expected[at], atol=1e-10)
+        members[at] = members[-1]
+        members.pop()
+
+
+def test_columns_that_never_enter_change_nothing_in_a_very_wide_design():
+    """Past 1,000 columns the correlations are worked out as they are needed, not all at once."""
+    random = np.random.default_rng(2)
+    x = random.normal(size=(30, 40))
+    y, folds = x[:, :3].sum(axis=1) + random.normal(size=30), np.arange(30) % 3
+    narrow, wide = PenaltySearch(x, y, folds), PenaltySearch(np.tile(x, 26), y, folds)
+    narrow.finish()
+    wide.finish()
+    assert_allclose(wide.errors(), narrow.errors(), rtol=1e-6)
+    assert_allclose(wide.path, np.pad(narrow.path, [(0, 0), (0, 1000)]), atol=1e-7)
+
+
 @pytest.mark.parametrize(("folds", "outlier"), [(2, 0), (4, 0), (4, 1e9)])
 def test_cross_validation_equals_refitting_on_each_kfold_split(houses, folds, outlier):
     houses = houses.assign(age=houses["age"] + outlier * (houses.index == 0))
@@ -82,6 +117,13 @@ def test_stopping_early_chooses_what_the_whole_path_would(late_signal):
         assert (lasso.path["cv_mse"].diff()[:best] > 0).sum() > 5
     else:
         assert visited < len(lasso.path)
+
+
+def test_a_search_that_paused_goes_on_after_pickling():
+    lasso = ho.lasso_cv("y ~ .", with_late_signal(0), folds=4)
+    copy = pickle.loads(pickle.dumps(lasso))
+    assert len(copy._search.path) < len(lasso.path)
+    assert_allclose(copy.path, lasso.path, rtol=1e-6)
 
 
 def test_a_search_that_stopped_too_early_says_so(monkeypatch):
