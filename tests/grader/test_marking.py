@@ -2,7 +2,8 @@
 
 import json
 import socket
-from itertools import groupby
+from itertools import count, groupby
+from types import SimpleNamespace
 
 import jupytext
 import nbformat
@@ -12,12 +13,19 @@ from nbconvert import PythonExporter
 from heldout_grader import course
 from heldout_grader.authoring.notebooks import make_cell, student_notebook
 from heldout_grader.authoring.variants import variants_of
+from heldout_grader.running import supervisor
 from heldout_grader.running.confinement import why_unavailable
 from heldout_grader.running.marking import mark
 from heldout_grader.running.reading import Unreadable, read_submission
 from heldout_grader.running.steps import MEGABYTE, Limits
 from heldout_grader.running.workers import Workers
 
+BY_PYPLOT = """_, scatter = plt.subplots()
+plt.scatter(test["livingArea"], test["price"])
+check("scatter")
+
+plt.xlabel("Floor area")
+plt.ylabel("Price")"""
 SOLUTION = 'error = ho.rmse(test["price"], fit.predict(test))'
 needs_sandbox = pytest.mark.skipif(why_unavailable() is not None, reason="no sandbox here")
 
@@ -167,6 +175,15 @@ HARMLESS = {
         w.solutions["loss"].replace("def loss", "def inner")
         + "\ndef loss(*given):\n    global test\n    test = None\n    return inner(*given)",
     ),
+    "figure finished below a check": lambda w: w.edit("scatter-answer", BY_PYPLOT),
+    "one worked cell edited and another deleted": lambda w: (
+        w.holding("saratoga()").update(
+            source="train, test = ho.random_split(ho.datasets.saratoga().head(400), seed=SEED)\n"
+            "test['y'] = test['price']"
+        ),
+        w.cells.remove(w.holding('train["thousands"] =')),
+        w.edit("error-answer", SOLUTION.replace('"price"', '"y"')),
+    ),
     "last result": lambda w: (
         w.add("error-prompt", SOLUTION.removeprefix("error = ")),
         w.edit("error-answer", "error = _"),
@@ -194,6 +211,7 @@ def as_colab_script(notebook):
 
 @pytest.mark.parametrize("style", ["nbconvert", "percent", "colab", "unmarked"])
 def test_an_exported_script_is_graded(work, style):
+    work.edit("scatter-answer", BY_PYPLOT)
     notebook = nbformat.reads(json.dumps(work.notebook), 4)
     scripts = {
         "nbconvert": lambda: PythonExporter().from_notebook_node(notebook)[0],
@@ -237,6 +255,19 @@ def test_a_notebook_of_endless_cells_ends(work):
     marked = work.mark(limits=Limits(cell_seconds=2, notebook_seconds=3))
     assert marked.verdicts["fit"].status == "right"
     assert any("had used its 3 seconds" in trouble for trouble in marked.troubles)
+
+
+def test_the_graders_own_stall_is_not_charged_to_a_cell(work, monkeypatch):
+    # Each look at the clock finds that an hour has passed.
+    hours = count(step=3600)
+    monkeypatch.setattr(supervisor, "time", SimpleNamespace(monotonic=lambda: next(hours)))
+    assert lost(work.mark()) == []
+
+
+def test_a_note_numbers_cells_as_the_student_sees_them(work):
+    work.edit("fit", "check('fit')\nprint(1)")
+    work.add("quiz", "import os; os._exit(1)")
+    assert work.mark().troubles[0].startswith(f"Cell {work.at('quiz') + 2} was stopped")
 
 
 def test_huge_output_is_cut(work):

@@ -15,7 +15,7 @@ from heldout_grader.running.steps import Limits, Step
 from heldout_grader.running.supervisor import run_steps
 
 SETUP = """
-import os, numpy as np, pandas as pd, statsmodels.formula.api as smf
+import numpy as np, pandas as pd, statsmodels.formula.api as smf
 table = pd.DataFrame({"x": [1.0, 2, 3, 5], "y": [2.0, 1, 5, 9], "g": pd.Categorical(list("abab"))})
 table["day"] = pd.date_range("2020", periods=4)
 grid, items, scale, formula = np.arange(4.0), [1, [2]], 2, "y ~ bend(x) + g"
@@ -23,8 +23,9 @@ rng = np.random.default_rng(0)
 np.random.seed(0)
 def bend(x, power=2): return x ** power + scale
 """
-# The process id is the parent's in a replay, and the worker's own in a run.
-FIT = "out = smf.ols(formula, table).fit().params.round(8)\nran_in = os.getpid()"
+# Only a run shows what it prints.
+FIT = "out = smf.ols(formula, table).fit().params.round(8)\nprint('ran')"
+READ = "out = pd.read_csv('t.csv').shape"
 WORKED = [
     FIT,
     "out = table",
@@ -42,7 +43,14 @@ WORKED = [
     "if scale > 2: out = 0",
     "del scale",
     "table.to_csv('t.csv')",
-    "out = open('t.csv').read()",
+    READ,
+    "np.random.seed(1); out = np.random.random()",
+    "import os",
+    "out = os.path.exists(os.path.abspath('.')); os.makedirs('made')",
+    "pd.set_option('display.precision', 1)",
+    "out = repr(table / 3)",
+    "fit = smf.ols('y ~ x', table).fit()",
+    "try: out = fit.nobs\nexcept Exception: out = 0",
     "out = max(grid)",
 ]
 STUDENT = [
@@ -61,11 +69,11 @@ STUDENT = [
     "out *= 2",
 ]
 REPORT = """
-import types
+import os, types
 found = globals().get("out")
 found = found() if isinstance(found, types.FunctionType) else found
 found = list(found) if hasattr(found, "__iter__") and not hasattr(found, "shape") else found
-files = [open(name).read() for name in os.listdir()]
+files = [os.path.isdir(name) or open(name).read() for name in sorted(os.listdir())]
 print(found, table, grid, items, "scale" in dir(), files, rng.random(), np.random.random())
 """
 
@@ -99,7 +107,11 @@ student = st.sampled_from(STUDENT)
 
 @settings(max_examples=60, deadline=None)
 @given(st.lists(st.tuples(student, st.sampled_from(WORKED), student), min_size=1, max_size=3))
-@example([("", "table.to_csv('t.csv')", STUDENT[10]), ("", "out = open('t.csv').read()", "")])
+@example([("", "table.to_csv('t.csv')", STUDENT[10]), ("", READ, "")])
+@example([("pd.options.display.precision = 2", "out = repr(table / 3)", "")])
+@example([("", "import os", ""), ("", "os.makedirs('made')", "")])
+@example([("", "fit = smf.ols('y ~ x', table).fit()", ""), ("", WORKED[-2], "")])
+@example([("", "max = (lambda f: lambda x: f(x))(min)", ""), ("", "out = max(grid)", "")])
 @example([("max = min", "out = max(grid)", "")])
 def test_replaying_never_changes_what_a_notebook_computes(workers, story):
     assert_alike(workers, story)
@@ -120,8 +132,38 @@ def test_changes_made_after_a_cell_reach_whatever_shares_its_inputs(workers, wor
 )
 def test_a_cell_is_replayed_only_on_the_same_inputs(workers, before, replayed):
     (fit,) = recorded(workers, [FIT])
-    cells = [(SETUP, False), (before, False), (fit, True), ("print(ran_in != os.getpid())", False)]
-    assert printed(workers, cells, replay=True)[1][0].content == f"{replayed}\n"
+    errors, outputs = printed(workers, [(SETUP, False), (before, False), (fit, True)], replay=True)
+    assert (any(errors), not outputs) == (False, replayed)
+
+
+def test_seeding_is_not_lost_when_cells_are_recorded_again(workers):
+    seeding = "np.random.seed(1); out = np.random.random()"
+    (first,) = recorded(workers, [seeding])
+    workers.record([SETUP.replace("np.random.seed(0)", ""), first, "more = 1"], {})
+    cells = [(SETUP, False), (first, True), (REPORT, False)]
+    assert printed(workers, cells, replay=True) == printed(workers, cells, replay=False)
+
+
+@pytest.mark.parametrize(
+    ("setting", "probe"),
+    [
+        (
+            "import sklearn; sklearn.set_config(assume_finite=True)",
+            "__import__('sklearn').get_config()",
+        ),
+        ("pd.set_option('display.precision', 1)", "table / 3"),
+        ("pd.DataFrame.extra = 1", "hasattr(table, 'extra')"),
+        (
+            "import seaborn as sns; sns.set_theme()",
+            "__import__('matplotlib').rcParams['axes.grid']",
+        ),
+    ],
+)
+def test_a_lessons_setting_does_not_linger_in_the_parent(workers, setting, probe):
+    cells = [(SETUP, False), (f"print({probe})", False)]
+    before = printed(workers, cells, replay=False)
+    recorded(workers, [setting])
+    assert printed(workers, cells, replay=False) == before
 
 
 def test_what_one_student_does_to_a_replayed_value_reaches_nobody_else(workers):
@@ -134,12 +176,12 @@ def test_what_one_student_does_to_a_replayed_value_reaches_nobody_else(workers):
 @pytest.mark.parametrize("own_key", [True, False])
 def test_the_parent_runs_only_the_cells_of_the_users_own_key(workers, own_key):
     cells = [
-        LessonCell("imports", "worked", "import os"),
-        LessonCell("worked", "worked", f"ran_in = os.getpid(), {own_key}"),
+        LessonCell("imports", "worked", "import numpy as np"),
+        LessonCell("worked", "worked", f"drawn = np.random.default_rng().random(), {own_key}"),
         LessonCell("a-answer", "answer", "a = ...", "a"),
     ]
     key = Key("tiny", "0", "Tiny", [Exercise("a", "written", 1)], cells)
-    notebook = student_notebook(key, {"a": "a = print(ran_in[0] != os.getpid())"})
+    notebook = student_notebook(key, {"a": "a = print(drawn)"})
     submitted = read_submission(json.dumps(notebook).encode(), "tiny.ipynb")
-    first, second = (mark(submitted, key, workers, own_key=own_key).outputs[-1] for _ in "ab")
-    assert (first[0].content, second[0].content) == ("False\n", f"{own_key}\n")
+    shown = {mark(submitted, key, workers, own_key=own_key).outputs[-1][0] for _ in range(3)}
+    assert len(shown) == (2 if own_key else 3)

@@ -12,7 +12,7 @@ import pandas as pd
 from heldout_grader.answers.key import Plain
 from heldout_grader.authoring import exercise
 from heldout_grader.running.flow import HIDDEN_STATE
-from heldout_grader.running.snapshots import figure_style, generator_states
+from heldout_grader.running.snapshots import generator_states, library_settings
 
 _CONTAINERS = (pd.DataFrame, pd.Series, np.ndarray, list, dict, set, np.random.Generator)
 
@@ -50,7 +50,7 @@ def _fingerprint(value: Any) -> object:
 def _hidden_state(seeded: bool) -> object:
     files = sorted((str(path), path.stat().st_mtime_ns) for path in Path().rglob("*"))
     # Drawing from a generator that was never seeded changes nothing that can be relied on.
-    return seeded and generator_states(), figure_style(), files
+    return seeded and generator_states(), library_settings(), files
 
 
 def changed_in_place(namespace: dict[str, Any], seeded: bool) -> list[str]:

@@ -8,7 +8,7 @@ from heldout_grader.answers.key import Key
 from heldout_grader.running.planning import lesson_cells_for, plan_run
 from heldout_grader.running.reading import Submitted
 from heldout_grader.running.repair import Cell, repair
-from heldout_grader.running.restoring import restore_worked
+from heldout_grader.running.restoring import restorations
 from heldout_grader.running.steps import Limits
 from heldout_grader.running.supervisor import run_steps
 from heldout_grader.running.verdicts import Marked, Run, judge_run
@@ -18,7 +18,7 @@ DEFAULT_LIMITS = Limits()
 
 
 def _restored_and_needed(cells: list[Cell], key: Key) -> int:
-    return sum(cells[index].restored for index in plan_run(cells, key, False, False).runs)
+    return sum(not cells[index].number for index in plan_run(cells, key, False, False).runs)
 
 
 def _note_version(marked: Marked, submitted: Submitted, key: Key) -> None:
@@ -63,12 +63,12 @@ def mark(
     run = execute(cells)
     marked = judge_run(run, key, repairs)
     # The lesson's version may undo an edit that the answers rely on, so it must prove better.
-    restored = [] if marked.complete else restore_worked(cells, key, failed=run.errors)
-    if any(cell.restored for cell in restored) and (count := _restored_and_needed(restored, key)):
-        note = f"Restored {count} deleted or edited worked cell(s) that later cells need."
-        second_run = execute(restored)
-        second = judge_run(second_run, key, [*repairs, note])
-        if (second.score, -len(second_run.errors)) > (marked.score, -len(run.errors)):
-            marked = second
+    for restored in restorations(cells, key, failed=run.errors):
+        if not marked.complete and (count := _restored_and_needed(restored, key)):
+            note = f"Restored {count} deleted or edited worked cell(s) that later cells need."
+            again = execute(restored)
+            other = judge_run(again, key, [*repairs, note])
+            if (other.score, -len(again.errors)) > (marked.score, -len(run.errors)):
+                marked, run = other, again
     _note_version(marked, submitted, key)
     return replace(marked, troubles=marked.troubles[:10])

@@ -49,4 +49,9 @@ def moments(exercise: Exercise, cells: list[Cell]) -> set[int]:
         own = max(n for n in [first, *answers] if first <= n < end)
     later = [*checked[-1:], max(n for n in changing if n < end), assigning[-1], max(changing)]
     # A check that follows no change would only find the same value again.
-    return {own, *(n for n in later if any(own < change <= n for change in changing))}
+    found = {own, *(n for n in later if any(own < change <= n for change in changing))}
+    if exercise.kind == "figure":
+        # The rest of a cell can finish it through pyplot, without naming it.
+        last_part = {cells[n].number: n for n in own_code}
+        found |= {max(n, last_part.get(cells[n].number, n)) for n in found}
+    return found

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
-from itertools import compress
+from dataclasses import dataclass, replace
+from itertools import compress, pairwise
 
 from heldout_grader.answers.key import Exercise, Key
 from heldout_grader.running.flow import cells_to_run, uses_reflection
@@ -46,14 +46,21 @@ def plan_run(cells: list[Cell], key: Key, shown: bool, every_cell: bool) -> Plan
 
     seeds = [cell.source for cell in key.cells if cell.role == "seed"]
     plan = Plan([Step("\n".join([PRELUDE, *seeds]))], {}, defaultdict(list))
-    for index, (cell, source) in enumerate(zip(cells, sources, strict=True)):
-        if source and needed[index]:
+    running = {index for index, source in enumerate(sources) if source and needed[index]}
+    last_part = {cells[index].number: index for index in sorted(running)}
+    in_parts = {a.number for a, b in pairwise(cells) if a.number == b.number}
+    for index, cell in enumerate(cells):
+        goes_on = bool(cell.number) and index < last_part.get(cell.number, 0)
+        if index in running:
             plan.runs[index] = len(plan.steps)
             own = cell.is_students_code
-            plan.steps.append(Step(source, shown and own, replayable=replayable and not own))
+            replay = replayable and cell.number not in in_parts and not own
+            plan.steps.append(
+                Step(sources[index], shown and own, replayable=replay, goes_on=goes_on)
+            )
         for exercise in captured_after[index]:
             plan.captures[exercise.name].append(len(plan.steps))
-            plan.steps.append(capture_step(exercise))
+            plan.steps.append(replace(capture_step(exercise), goes_on=goes_on))
     return plan
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field
+from itertools import accumulate, islice
 from pathlib import PurePath
 from typing import Any
 
@@ -21,7 +22,7 @@ NOT_NOTEBOOKS = {
     b"pk\x03\x04": "a zip or Office file",
     b"{\\rtf": "a rich text file",
 }
-START = re.compile(r"""^\s*start\(\s*["']([\w-]+)["'],\s*key=["'](\w+)["']""", re.MULTILINE)
+START = re.compile(r"""^[ \t]*start\(\s*["']([\w-]+)["'],\s*key=["'](\w+)["']""", re.MULTILINE)
 STUDENT_ID = re.compile(r"""^STUDENT_ID\s*=\s*(?:"(.*?)"|'(.*?)'|(\d+))""", re.MULTILINE)
 
 
@@ -31,17 +32,24 @@ class Unreadable(UserError):
 
 @dataclass(frozen=True)
 class SubmittedCell:
-    """`ids` holds whatever survives of the cell's own id and nbgrader's."""
+    """`ids` holds whatever survives of the cell's own id and nbgrader's. A script's statement
+    `continues` the one before it.
+    """
 
     source: str
     code: bool
     ids: tuple[str, ...] = ()
+    continues: bool = False
 
 
 @dataclass(frozen=True)
 class Submitted:
     cells: list[SubmittedCell]
     repairs: list[str] = field(default_factory=list)
+
+    def numbered(self) -> list[tuple[int, SubmittedCell]]:
+        numbers = accumulate(int(not cell.continues) for cell in self.cells)
+        return list(zip(numbers, self.cells, strict=True))
 
     def _find(self, pattern: re.Pattern[str]) -> list[re.Match[str]]:
         return [
@@ -95,7 +103,11 @@ def _script(data: bytes) -> Submitted:
     text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
     if len(text) > MOST_SOURCE:
         raise Unreadable(f"has more than {MOST_SOURCE // MEGABYTE} MB of code and text")
-    cells = [SubmittedCell(source, code) for source, code in script_parts(text) if source.strip()]
+    parts = (part for part in script_parts(text) if part.source.strip())
+    cells = [
+        SubmittedCell(part.source, part.code, continues=part.continues)
+        for part in islice(parts, MOST_CELLS + 1)
+    ]
     if len(cells) > MOST_CELLS:
         raise Unreadable(f"has more than {MOST_CELLS} cells")
     return Submitted(cells, ["Read from a Python script instead of a notebook."])

@@ -10,10 +10,10 @@ from heldout_grader.running.flow import flow_of, parse
 from heldout_grader.running.reading import Submitted, SubmittedCell, Unreadable
 
 CHECK = re.compile(r"""^[ \t]*check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
-UP_TO_CHECK = re.compile(r"""(?s).*?^check\(["']\w+["']\)\s*\n|.+""", re.MULTILINE)
+UP_TO_CHECK = re.compile(r"""(?s).*?^check\(["']\w+["']\)[ \t]*\n|.+""", re.MULTILINE)
 OUR_LINE = re.compile(
-    r"""\s*(\#.*|(check|hint)\(["']\w+["']\)|progress\(\)|start\(["'][\w-]+["'],\ key=[^()]*\)
-    |from\ heldout_grader\.student\ import\ [\w,\ ]+)?\s*""",
+    r"""(\#.*|(check|hint)\(["']\w+["']\)|progress\(\)|start\(["'][\w-]+["'],\ key=[^()]*\)
+    |from\ heldout_grader\.student\ import\ [\w,\ ]+)?""",
     re.VERBOSE,
 )
 BLANK_LINE = re.compile(r"""^(\w+) *= *(?:\.\.\.|"\.\.\.") *(?:#.*)?$""", re.MULTILINE)
@@ -26,13 +26,14 @@ class Cell:
 
     `role` is that of the `lesson` cell which it still is, or else "code" or "text" for the
     student's own, or "ours" for one that is not to be run.
-    An edited worked cell is "code"; an answer cell stays "answer".
+    An edited worked cell is "code"; an answer cell stays "answer". The parts of one
+    submitted cell share its `number`, which is 0 for a cell that was restored.
     """
 
     role: str
     source: str
     lesson: LessonCell | None = None
-    restored: bool = False
+    number: int = 0
 
     @property
     def exercise(self) -> str:
@@ -68,18 +69,26 @@ class _Matcher:
         self.seed = self.by_id.get("heldout-seed")
         texts = [c.source for c in key.cells if c.role in {"prose", "prompt"}]
         choices = "|".join(map(re.escape, sorted(texts, key=len, reverse=True)))
+        self._most_parts = len(key.cells)
         self._whole_text = f"(?m)^({choices})$" if texts else None
 
     def split(self, cell: SubmittedCell) -> list[SubmittedCell]:
         """Merged markdown cells apart again, and code cut where it goes on after a check."""
         if cell.code:
             first, *rest = parts = UP_TO_CHECK.findall(cell.source) or [cell.source]
-            if not rest or _is_ours(cell.source) or not all(map(parse, parts)):
+            if (
+                not 0 < len(rest) <= self._most_parts
+                or _is_ours(cell.source)
+                or not all(map(parse, parts))
+            ):
                 return [cell]
-            return [replace(cell, source=first), *(SubmittedCell(part, True) for part in rest)]
+            return [
+                replace(cell, source=first),
+                *(SubmittedCell(p, True) for p in rest if p.strip()),
+            ]
         if cell.ids or not self._whole_text or _squeezed(cell.source) in self.by_text:
             return [cell]
-        parts = re.split(self._whole_text, cell.source)
+        parts = re.split(self._whole_text, cell.source, maxsplit=self._most_parts)
         return [SubmittedCell(part.strip(), code=False) for part in parts if part.strip()]
 
     def match(self, cell: SubmittedCell) -> Cell:
@@ -105,7 +114,7 @@ class _Matcher:
 
 def _is_ours(source: str) -> bool:
     """Whether a cell holds only calls of the checker, which do nothing during grading."""
-    return all(OUR_LINE.fullmatch(line) for line in source.split("\n"))
+    return all(OUR_LINE.fullmatch(line.strip()) for line in source.split("\n"))
 
 
 def _adopt_answers(cells: list[Cell], key: Key) -> None:
@@ -172,10 +181,12 @@ def repair(submitted: Submitted, key: Key) -> tuple[list[Cell], list[str]]:
     if submitted.built_with and submitted.built_with[0] != key.lesson:
         raise Unreadable(f"This is the notebook of {submitted.built_with[0]}, not of {key.lesson}.")
     matcher = _Matcher(key)
-    cells = [matcher.match(part) for cell in submitted.cells for part in matcher.split(cell)]
+    parts = [(n, part) for n, cell in submitted.numbered() for part in matcher.split(cell)]
+    cells = [matcher.match(part) for _, part in parts]
     _disarm_starters(cells, key)
     _adopt_answers(cells, key)
     _adopt_written(cells, key)
+    cells = [replace(cell, number=n) for cell, (n, _) in zip(cells, parts, strict=True)]
     if not any(cell.role in {"answer", "written"} for cell in cells):
         raise Unreadable(f"This notebook holds none of the exercises of {key.lesson}.")
     return cells, [*submitted.repairs, *_damage(submitted, cells, key)]

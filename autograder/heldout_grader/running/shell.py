@@ -136,7 +136,9 @@ class Shell(InteractiveShell):
 
     showsyntaxerror = showindentationerror = showtraceback
 
-    def run_and_collect(self, code: str, limits: Limits, shown: bool) -> Transcript:
+    def run_and_collect(
+        self, code: str, limits: Limits, shown: bool, goes_on: bool = False
+    ) -> Transcript:
         Shell.transcript = transcript = Transcript(limits, shown)
         with (
             redirect_stdout(_Stream(transcript, "stdout")),
@@ -145,7 +147,8 @@ class Shell(InteractiveShell):
             result = self.run_cell(code, store_history=True)
             error = result.error_before_exec or result.error_in_exec
             try:
-                transcript.flush_figures()
+                if not goes_on:
+                    transcript.flush_figures()
             except Exception as drawing_error:
                 error = error or drawing_error
         if error is not None:

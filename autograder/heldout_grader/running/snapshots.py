@@ -80,6 +80,7 @@ def generator_states() -> object:
     return pickle.dumps(np.random.get_state()), random.getstate()
 
 
-def figure_style() -> str:
+def library_settings() -> str:
     matplotlib = sys.modules.get("matplotlib")
-    return repr(dict.items(matplotlib.rcParams)) if matplotlib else ""
+    style = dict.items(matplotlib.rcParams) if matplotlib else ()
+    return repr((style, vars(pd.options), np.geterr(), np.get_printoptions()))

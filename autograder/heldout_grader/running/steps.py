@@ -24,7 +24,8 @@ class Step:
     """Either a cell of `code`, or a `call` of "module:function" on the namespace and `arguments`.
 
     Results and figures are rendered only for a cell that is `shown`. The worker may take the
-    results of a `replayable` cell from its parent instead of running it.
+    results of a `replayable` cell from its parent instead of running it. Figures stay open after a
+    step whose cell `goes_on`.
     """
 
     code: str = ""
@@ -32,6 +33,7 @@ class Step:
     call: str = ""
     arguments: tuple[Any, ...] = ()
     replayable: bool = False
+    goes_on: bool = False
 
 
 @dataclass(frozen=True)

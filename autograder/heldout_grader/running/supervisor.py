@@ -18,6 +18,7 @@ from heldout_grader.running.steps import MEGABYTE, Limits, Output, Step, StepRes
 from heldout_grader.running.workers import Worker, Workers
 
 POLL_SECONDS = 0.2
+LONGEST_TICK_SECONDS = 0.5
 START_SECONDS = 120
 # Once a notebook has used its time, its remaining cells still run, but only if they are quick.
 OVERTIME_CELL_SECONDS = 2
@@ -49,6 +50,18 @@ def _check_folder(folder: Path, limits: Limits) -> None:
                 raise _Stopped(f"it wrote more than {limits.disk_bytes // MEGABYTE} MB of files")
 
 
+class _Clock:
+    """Read at every poll, so a long gap is the grader's own stall and is not charged to anyone."""
+
+    def __init__(self) -> None:
+        self._seconds, self._last = 0.0, time.monotonic()
+
+    def read(self) -> float:
+        before, self._last = self._last, time.monotonic()
+        self._seconds += min(self._last - before, LONGEST_TICK_SECONDS)
+        return self._seconds
+
+
 class _Conversation:
     def __init__(self, worker: Worker, job: dict[str, Any], limits: Limits) -> None:
         self._process, self._limits, self._folder = worker.process, limits, Path(job["folder"])
@@ -73,9 +86,9 @@ class _Conversation:
         except OSError:
             raise _Stopped("it made a folder that cannot be read") from None
 
-    def receive(self, seconds: float) -> Any:
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
+    def receive(self, seconds: float, clock: _Clock) -> Any:
+        deadline = clock.read() + seconds
+        while clock.read() < deadline:
             with suppress(queue.Empty):
                 line = self._lines.get(timeout=POLL_SECONDS)
                 break
@@ -112,7 +125,7 @@ def run_steps(
 
     `trusted` code, an author's own, is never confined.
     """
-    started = time.monotonic()
+    clock = _Clock()
     results: dict[int, StepResult] = {}
     stopped: dict[int, StepResult] = {}
     out_of_time = StepResult(
@@ -120,7 +133,7 @@ def run_steps(
     )
 
     def seconds_allowed() -> float:
-        used = (time.monotonic() - started) / limits.notebook_seconds
+        used = clock.read() / limits.notebook_seconds
         if used > 2:
             return 0
         return limits.cell_seconds if used < 1 else min(limits.cell_seconds, OVERTIME_CELL_SECONDS)
@@ -136,7 +149,7 @@ def run_steps(
             }
             conversation = _Conversation(worker, job, limits)
             try:
-                refusal = conversation.receive(START_SECONDS).get("refused")
+                refusal = conversation.receive(START_SECONDS, _Clock()).get("refused")
             except _Stopped as stop:
                 refusal = str(stop)
             if refusal:
@@ -145,7 +158,7 @@ def run_steps(
             room = limits.notebook_output_bytes
             try:
                 for index in remaining:
-                    result = _result(conversation.receive(seconds_allowed()))
+                    result = _result(conversation.receive(seconds_allowed(), clock))
                     room -= sum(len(output.content) for output in result.outputs)
                     if room < 0 and result.outputs:
                         errors = [Output("error", result.error[:500])] if result.error else []

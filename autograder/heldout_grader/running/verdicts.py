@@ -66,8 +66,10 @@ def _written_answers(cells: list[Cell], key: Key) -> dict[str, str]:
     return {name: "\n\n".join(dict.fromkeys(filter(None, parts))) for name, parts in texts.items()}
 
 
-def _label(cell: Cell, index: int) -> str:
-    return f"The cell of {cell.exercise}" if cell.role == "answer" else f"Cell {index + 1}"
+def _label(cell: Cell) -> str:
+    if cell.role == "answer":
+        return f"The cell of {cell.exercise}"
+    return f"Cell {cell.number}" if cell.number else "A restored cell"
 
 
 def _explain_failure(verdict: Verdict, errors: list[str]) -> Verdict:
@@ -81,7 +83,7 @@ def _explain_failure(verdict: Verdict, errors: list[str]) -> Verdict:
 
 def _note_cell(marked: Marked, index: int, result: StepResult) -> None:
     cell = marked.cells[index]
-    label = _label(cell, index)
+    label = _label(cell)
     if cell.is_students_code:
         marked.outputs[index] = result.outputs
     if result.stopped:

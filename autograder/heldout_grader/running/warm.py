@@ -17,7 +17,8 @@ from pathlib import Path
 from heldout_grader.files import scratch_folder
 from heldout_grader.running import worker
 from heldout_grader.running.confinement import readable_paths
-from heldout_grader.running.replays import Replay, record
+from heldout_grader.running.replay_recorder import record
+from heldout_grader.running.replays import Replay
 from heldout_grader.running.shell import Shell
 from heldout_grader.running.steps import Limits
 

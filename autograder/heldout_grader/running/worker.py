@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from heldout.settings import use_formulaic
 from heldout_grader.answers.capture import capture
 from heldout_grader.answers.key import Plain
 from heldout_grader.running.confinement import confine
@@ -30,9 +31,10 @@ def _perform(step: Step, shell: Shell, limits: Limits, replays: dict[str, Replay
     if step.call:
         Shell.transcript.shown = False
         value = pkgutil.resolve_name(step.call)(shell.user_ns, *step.arguments)
-        Shell.transcript.flush_figures()
+        if not step.goes_on:
+            Shell.transcript.flush_figures()
         return {"value": value}
-    transcript = shell.run_and_collect(step.code, limits, step.shown)
+    transcript = shell.run_and_collect(step.code, limits, step.shown, step.goes_on)
     return {"outputs": transcript.outputs, "cut": transcript.cut}
 
 
@@ -72,6 +74,8 @@ def silence_standard_streams() -> None:
 def main() -> None:
     """Run as a fresh process, talking over standard input and output. Needs no `fork`."""
     incoming, outgoing = os.dup(sys.stdin.fileno()), os.dup(sys.stdout.fileno())
+    # As in a student's notebook, where the checker's first cell does this.
+    use_formulaic()
     shell = Shell.create()
     silence_standard_streams()
     serve(shell, incoming, outgoing, readable=[], replays={})
