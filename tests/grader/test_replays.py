@@ -26,6 +26,10 @@ def bend(x, power=2): return x ** power + scale
 # Only a run shows what it prints.
 FIT = "out = smf.ols(formula, table).fit().params.round(8)\nprint('ran')"
 READ = "out = pd.read_csv('t.csv').shape"
+FIT_AND_CAREFUL = """fit = smf.ols('y ~ x', table).fit()
+def careful():
+    try: return fit.nobs
+    except Exception: return 0"""
 WORKED = [
     FIT,
     "out = table",
@@ -112,6 +116,7 @@ student = st.sampled_from(STUDENT)
 @example([("", "import os", ""), ("", "os.makedirs('made')", "")])
 @example([("", "fit = smf.ols('y ~ x', table).fit()", ""), ("", WORKED[-2], "")])
 @example([("", "max = (lambda f: lambda x: f(x))(min)", ""), ("", "out = max(grid)", "")])
+@example([("", FIT_AND_CAREFUL, ""), ("", "out = careful()", "")])
 @example([("max = min", "out = max(grid)", "")])
 def test_replaying_never_changes_what_a_notebook_computes(workers, story):
     assert_alike(workers, story)

@@ -11,7 +11,7 @@ import numpy as np
 from formulaic.transforms import TRANSFORMS
 
 from heldout_grader.running.flow import WORD, flow_of
-from heldout_grader.running.replay_rules import independent, is_contained
+from heldout_grader.running.replay_rules import catches_errors, independent, is_contained
 from heldout_grader.running.replays import Replay
 from heldout_grader.running.shell import Shell
 from heldout_grader.running.snapshots import (
@@ -72,7 +72,9 @@ class _Recorder:
             outputs = self._run(source, inputs, given, unset)
         self._variables |= dict.fromkeys(flow.binds - given.keys())
         for name, value in outputs.items():
-            self._variables[name] = snapshot_of(value)
+            # A wrong value here only makes later replays miss, but a function would catch again.
+            usable = not (callable(value) and catches_errors(source))
+            self._variables[name] = snapshot_of(value) if usable else None
             words = WORD.findall(value) if isinstance(value, str) else flow.later_reads
             self._mentions[name] = frozenset(words)
 
@@ -90,7 +92,7 @@ class _Recorder:
         outputs = _changed(assigned, since=given)
         altered = {n: v for n, v in given.items() if snapshot_of(v) != as_given[n]}
         if (
-            not (altered or flow_of(source).imports)
+            not (altered or flow_of(source).imports or catches_errors(source))
             and given.keys() <= assigned.keys()
             and files.items() <= files_now.items()
             and (generators, settings) == (generator_states(), library_settings())

@@ -35,8 +35,12 @@ def _is_contained(node: ast.AST) -> bool:
             return False
         case ast.Name(name) | ast.Attribute(attr=name) | ast.alias(name):
             return not _FAR_REACHING.fullmatch(name)
-    # A handler would hide that the parent lacks something which a student has.
-    return not isinstance(node, ast.Try | ast.TryStar)
+    return True
+
+
+def catches_errors(source: str) -> bool:
+    """Such code may hide that the parent lacks a variable which a student has."""
+    return any(isinstance(node, ast.ExceptHandler) for node in ast.walk(ast.parse(source)))
 
 
 def is_contained(source: str) -> bool:

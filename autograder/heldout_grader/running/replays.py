@@ -23,7 +23,7 @@ class Replay:
 
     def play(self, namespace: dict[str, Any]) -> bool:
         """Leave the cell's variables and files as running it would, or else return False."""
-        with suppress(KeyError, OSError):
+        with suppress(Exception):
             if (
                 self.unset.isdisjoint(namespace)
                 and library_settings() == self.settings
