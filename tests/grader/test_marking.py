@@ -377,6 +377,13 @@ def test_a_resaved_notebook_reads_the_same(work, encoding):
     assert read_submission(text.encode(encoding), "a.ipynb") == read_submission(text.encode(), "a")
 
 
+@pytest.mark.parametrize("ending", ["\r\n", "\r", "  \n"])
+def test_a_scripts_line_endings_do_not_matter(work, ending):
+    script = as_colab_script(nbformat.reads(json.dumps(work.notebook), 4))
+    resaved = read_submission(script.replace("\n", ending).encode(), "a.py")
+    assert resaved == read_submission(script.encode(), "a.py")
+
+
 def test_another_lesson_is_refused(work):
     work.edit("heldout-setup", 'start("other", key="0")')
     with pytest.raises(Unreadable, match="notebook of other"):

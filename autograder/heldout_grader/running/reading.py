@@ -100,9 +100,9 @@ def _notebook(data: bytes) -> Submitted:
 
 
 def _script(data: bytes) -> Submitted:
-    text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
-    if len(text) > MOST_SOURCE:
+    if len(data) > MOST_SOURCE:
         raise Unreadable(f"has more than {MOST_SOURCE // MEGABYTE} MB of code and text")
+    text = b"\n".join(map(bytes.rstrip, data.splitlines())).decode("utf-8-sig", errors="replace")
     parts = (part for part in script_parts(text) if part.source.strip())
     cells = [
         SubmittedCell(part.source, part.code, continues=part.continues)
