@@ -9,8 +9,9 @@ from typing import Any
 
 from heldout_grader.errors import UserError
 from heldout_grader.files import writable
-from heldout_grader.running.scripts import script_parts
+from heldout_grader.running.scripts import script_cells
 from heldout_grader.running.steps import MEGABYTE
+from heldout_grader.running.submitted_cell import SubmittedCell
 
 LARGEST_FILE = 100 * MEGABYTE
 MOST_CELLS = 2000
@@ -28,18 +29,6 @@ STUDENT_ID = re.compile(r"""^STUDENT_ID\s*=\s*(?:"(.*?)"|'(.*?)'|(\d+))""", re.M
 
 class Unreadable(UserError):
     """The file is not this lesson's notebook. It gets an empty score, never zero."""
-
-
-@dataclass(frozen=True)
-class SubmittedCell:
-    """`ids` holds whatever survives of the cell's own id and nbgrader's. A script's statement
-    `continues` the one before it.
-    """
-
-    source: str
-    code: bool
-    ids: tuple[str, ...] = ()
-    continues: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,11 +92,7 @@ def _script(data: bytes) -> Submitted:
     if len(data) > MOST_SOURCE:
         raise Unreadable(f"has more than {MOST_SOURCE // MEGABYTE} MB of code and text")
     text = b"\n".join(map(bytes.rstrip, data.splitlines())).decode("utf-8-sig", errors="replace")
-    parts = (part for part in script_parts(text) if part.source.strip())
-    cells = [
-        SubmittedCell(part.source, part.code, continues=part.continues)
-        for part in islice(parts, MOST_CELLS + 1)
-    ]
+    cells = list(islice((c for c in script_cells(text) if c.source.strip()), MOST_CELLS + 1))
     if len(cells) > MOST_CELLS:
         raise Unreadable(f"has more than {MOST_CELLS} cells")
     return Submitted(cells, ["Read from a Python script instead of a notebook."])

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from heldout_grader.answers.key import Key, LessonCell
 from heldout_grader.running.flow import flow_of, parse
-from heldout_grader.running.reading import Submitted, SubmittedCell, Unreadable
+from heldout_grader.running.reading import Submitted, Unreadable
+from heldout_grader.running.submitted_cell import SubmittedCell
 
 CHECK = re.compile(r"""^[ \t]*check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
 UP_TO_CHECK = re.compile(r"""(?s).*?^check\(["']\w+["']\)[ \t]*\n|.+""", re.MULTILINE)
@@ -59,7 +61,8 @@ def _squeezed(text: str) -> str:
 class _Matcher:
     def __init__(self, key: Key) -> None:
         self.by_id = {cell.id: cell for cell in key.cells}
-        self.by_text = {_squeezed(c.source): c for c in key.cells if c.role in {"prose", "prompt"}}
+        self._texts = [cell for cell in key.cells if cell.role in {"prose", "prompt"}]
+        self.by_text = {_squeezed(cell.source): cell for cell in self._texts}
         self.by_shape: dict[tuple[str, ...], LessonCell] = {}
         for cell in key.cells:
             if cell.role == "worked":
@@ -67,10 +70,12 @@ class _Matcher:
                 twin = self.by_shape.get(shape := flow_of(cell.source).shape, cell)
                 self.by_shape[shape] = replace(cell, changes=sorted({*twin.changes, *cell.changes}))
         self.seed = self.by_id.get("heldout-seed")
-        texts = [c.source for c in key.cells if c.role in {"prose", "prompt"}]
-        choices = "|".join(map(re.escape, sorted(texts, key=len, reverse=True)))
         self._most_parts = len(key.cells)
-        self._whole_text = f"(?m)^({choices})$" if texts else None
+
+    @cached_property
+    def _whole_text(self) -> str:
+        longest_first = sorted((cell.source for cell in self._texts), key=len, reverse=True)
+        return f"(?m)^({'|'.join(map(re.escape, longest_first))})$"
 
     def split(self, cell: SubmittedCell) -> list[SubmittedCell]:
         """Merged markdown cells apart again, and code cut where it goes on after a check."""
@@ -86,7 +91,7 @@ class _Matcher:
                 replace(cell, source=first),
                 *(SubmittedCell(p, True) for p in rest if p.strip()),
             ]
-        if cell.ids or not self._whole_text or _squeezed(cell.source) in self.by_text:
+        if cell.ids or not self._texts or _squeezed(cell.source) in self.by_text:
             return [cell]
         parts = re.split(self._whole_text, cell.source, maxsplit=self._most_parts)
         return [SubmittedCell(part.strip(), code=False) for part in parts if part.strip()]

@@ -22,7 +22,7 @@ _FAR_REACHING = re.compile(
 _CONTAINERS = (list, tuple, set, frozenset, dict)
 _IMMUTABLE = (type(None), int, float, str, range, np.generic, pd.Timestamp, pd.Index)
 # Their objects are not affected by later changes to a table, as a `groupby` or a closure is.
-_FINISHED_WORK = {"heldout", "matplotlib", "seaborn", "sklearn", "statsmodels"}
+_FINISHED_WORK = {"heldout", "matplotlib", "seaborn", "statsmodels"}
 
 
 def _is_contained(node: ast.AST) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
 from heldout_grader.running.flow import parse
+from heldout_grader.running.submitted_cell import SubmittedCell
 
 # `# %%time` is a magic that was commented out, and no marker.
 MARKER = re.compile(r"^# ?(?:In ?\[.*\]:|%%(?!\w).*) *$", re.MULTILINE)
@@ -17,23 +18,17 @@ COLAB_CELL_MAGIC = re.compile(r"^# Commented out IPython magic.*\n(# %%.*(?:\n#.
 COLAB_TIMED_LINE = re.compile(r"^( *)# *%time +", re.MULTILINE)
 
 
-class Part(NamedTuple):
-    source: str
-    code: bool
-    continues: bool = False
-
-
 def _uncommented(text: str) -> str:
     return re.sub(r"(?m)^# ?", "", text)
 
 
-def _with_trailing_text(chunk: str) -> Iterator[Part]:
+def _with_trailing_text(chunk: str) -> Iterator[SubmittedCell]:
     """Markdown is exported as comments, after the code of the cell before it."""
     lines = chunk.split("\n")
     end = max((n for n, line in enumerate(lines, 1) if line[:1] not in {"", "#"}), default=0)
-    yield Part("\n".join(lines[:end]).strip("\n"), code=True)
+    yield SubmittedCell("\n".join(lines[:end]).strip("\n"), code=True)
     for block in re.split(r"\n\n+", "\n".join(lines[end:]).strip()):
-        yield Part(_uncommented(block), code=False)
+        yield SubmittedCell(_uncommented(block), code=False)
 
 
 def _statements(code: str) -> list[str]:
@@ -45,16 +40,16 @@ def _statements(code: str) -> list[str]:
     return re.split(r"(?<!\n)\n\n++(?=\S)", code)
 
 
-def _unmarked_code(code: str) -> Iterator[Part]:
+def _unmarked_code(code: str) -> Iterator[SubmittedCell]:
     for index, piece in enumerate(COLAB_CELL_MAGIC.split(code)):
         if index % 2:
-            yield Part(_uncommented(piece), code=True)
+            yield SubmittedCell(_uncommented(piece), code=True)
         else:
             for statement in _statements(COLAB_TIMED_LINE.sub(r"\1", piece)):
                 yield from _with_trailing_text(statement)
 
 
-def script_parts(text: str) -> Iterator[Part]:
+def script_cells(text: str) -> Iterator[SubmittedCell]:
     if MARKER.search(text):
         for chunk in MARKER.split(text):
             yield from _with_trailing_text(chunk)
@@ -62,8 +57,8 @@ def script_parts(text: str) -> Iterator[Part]:
     # Colab marks no cells, and writes each run of markdown cells as one string.
     for index, piece in enumerate(COLAB_TEXT.split(COLAB_HEADER.sub("", text.rstrip()))):
         if index % 2:
-            yield Part(piece, code=False)
+            yield SubmittedCell(piece, code=False)
         else:
             # Statements with no text between them may be one cell, which draws one figure.
             parts = (part for part in _unmarked_code(piece) if part.source.strip())
-            yield from (part._replace(continues=n > 0) for n, part in enumerate(parts))
+            yield from (replace(part, continues=n > 0) for n, part in enumerate(parts))
