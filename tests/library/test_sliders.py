@@ -48,7 +48,9 @@ ho.plots.slider(draw, x=(1, 5))
         "next(w for w in made if isinstance(w, ipywidgets.SelectionSlider)).value = 4; print(seen)",
     ]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
-    _, first, second, imported, live, moved = NotebookClient(notebook).execute().cells
+    # A kernel may send the text of one print in several messages.
+    client = NotebookClient(notebook, coalesce_streams=True)
+    _, first, second, imported, live, moved = client.execute().cells
     assert all("image/png" in cell.outputs[0].data for cell in (first, second))
     assert imported.outputs[0].text == "False\n"
     assert [WIDGET in output.data for output in live.outputs] == [True]
