@@ -307,6 +307,12 @@ def test_a_scatter_with_a_line():
     assert refused(verdict(labelled()), "no data")
 
 
+def test_points_may_be_joined_only_from_left_to_right():
+    verdict = judge_of("figure", labelled().scatter([1, 3, 2, 4], [5, 1, 7, 2]))
+    assert verdict(labelled().plot([1, 2, 3, 4], [5, 7, 1, 2])).status == "right"
+    assert refused(verdict(labelled().plot([1, 3, 2, 4], [5, 1, 7, 2], "o-")), "back and forth")
+
+
 def test_bars_in_any_order_and_direction():
     verdict = judge_of("figure", MEANS.plot.bar(ax=labelled()))
     assert verdict(MEANS.sort_values().plot.barh(xlabel="$", ax=labelled())).status == "right"

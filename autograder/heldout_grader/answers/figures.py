@@ -52,16 +52,24 @@ def _is_guide(line: Floats) -> bool:
     return len(line) == 2 and bool((line[0] == line[1]).any() or np.allclose(*line.T))
 
 
+def _doubles_back(line: Floats) -> bool:
+    steps = np.diff(line[:, 0])
+    return bool((steps > 0).any() and (steps < 0).any())
+
+
 def _compare_data(panel: Plain, reference: Plain, tolerance: float) -> None:
     points, bars = _array(panel["points"]), _array(panel["bars"])
     lines = [_array(line) for line in panel["lines"]]
-    traced = [line for line in lines if not _is_guide(line)]
-    # The same numbers may be shown as dots, as bars or joined up.
-    marks = [points, bars, np.unique(points, axis=0), np.vstack([points[:0], *traced]), *lines]
+    orderly = [line for line in lines if not _doubles_back(line)]
+    traced = [line for line in orderly if not _is_guide(line)]
+    # The same numbers may be shown as dots, as bars or joined up from left to right.
+    marks = [points, bars, np.unique(points, axis=0), np.vstack([points[:0], *traced]), *orderly]
     for layer in ("points", "bars"):
         wanted = _array(reference[layer])
         if not len(wanted) or any(_same_points(found, wanted, tolerance) for found in marks):
             continue
+        if any(_same_points(line, wanted, tolerance) for line in lines):
+            raise Problem("scribble")
         if _same_points(points[:, ::-1], wanted, tolerance):
             raise Problem("swapped")
         if layer == "points" and len(points) != len(wanted):

@@ -61,6 +61,8 @@ WORDING = {
     "scale": "{subject} should have a {wanted} scale on its {axis} axis.",
     "swapped": "{subject} has its axes the wrong way round.",
     "points": "{subject} does not show the points that were asked for.",
+    "scribble": "{subject} joins the right points with a line that runs back and forth. Draw them "
+    "without the line.",
     "point_count": "{subject} shows too {how} points: {found}.",
     "line": "{subject} is missing a line, or one of its lines follows the wrong values.",
     "bars": "{subject} does not have the bars that were asked for.",

@@ -78,7 +78,8 @@ def _stray_text(work: Work) -> list[Piece]:
         piece
         for pieces in work.values()
         for piece in pieces
-        if not (piece.code or piece.replaces) and len(piece.source.split()) >= SHORTEST_ANSWER
+        if not (piece.code or piece.replaces)
+        and (piece.images or len(piece.source.split()) >= SHORTEST_ANSWER)
     ]
 
 
@@ -95,7 +96,8 @@ def _outcome(exercise: Exercise, marked: Marked, work: Work, key: Key, personal:
         pieces = pieces or _stray_text(work)
         if not pieces:
             return Outcome("blank", 0.0, NO_RESPONSE)
-        return Outcome("written", None, sketch=_digest(repr([piece.source for piece in pieces])))
+        contents = [content for piece in pieces for content in (piece.source, *piece.images)]
+        return Outcome("written", None, sketch=_digest(repr(contents)))
     verdict, answer = marked.verdicts[exercise.name], marked.answers[exercise.name]
     outcome = Outcome(verdict.status, verdict.score, verdict.message)
     if verdict.status == "wrong":
@@ -129,7 +131,7 @@ def _assess_file(
     if assignment.personal != bool(typed_id):
         concerns.append(NOT_PERSONAL if typed_id else NO_ID)
     marked = mark(submitted, key, workers, limits, assignment.files, own_key=True)
-    work = arrange(marked, key)
+    work = arrange(marked, key, submitted.images)
     concerns += [*marked.troubles, *_misplaced_answers(work, key), *_reason_for_zero(marked)]
     outcomes = {e.name: _outcome(e, marked, work, key, assignment.personal) for e in key.exercises}
     record = replace(

@@ -1,6 +1,7 @@
 """Turns what students wrote, and what their code showed, into HTML that can do nothing."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from html import escape
 from typing import Any
@@ -77,11 +78,16 @@ def student_html(markdown: str) -> Markup:
     return Markup(_CLEANER.clean(_markdown(trusted=False).render(markdown)))
 
 
-def student_markdown(markdown: str) -> str:
+def images_html(addresses: Sequence[str]) -> Markup:
+    """`addresses` must come from `PastedImages`."""
+    image = Markup('<img alt="A pasted image" style="max-width: 100%" src="{}">')
+    return Markup().join(map(image.format, addresses))
+
+
+def student_markdown(markdown: str, images: Sequence[str] = ()) -> str:
     """The text as one block of clean HTML, which no markdown renderer will look into."""
-    return "<div>{}</div>".format(
-        re.sub(r"[\r\n`$\\\[]", lambda found: f"&#{ord(found[0])};", str(student_html(markdown)))
-    )
+    text = re.sub(r"[\r\n`$\\\[]", lambda found: f"&#{ord(found[0])};", str(student_html(markdown)))
+    return f"<div>{text}{images_html(images)}</div>"
 
 
 @lru_cache(maxsize=256)

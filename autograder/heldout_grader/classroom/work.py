@@ -15,6 +15,7 @@ from heldout_grader.authoring.notebooks import (
 )
 from heldout_grader.classroom import markup
 from heldout_grader.classroom.records import Record
+from heldout_grader.running.images import LABEL
 from heldout_grader.running.steps import Output
 from heldout_grader.running.verdicts import Marked
 
@@ -29,13 +30,20 @@ class Piece:
     code: bool
     outputs: list[Output] = field(default_factory=list)
     replaces: bool = False
+    images: list[str] = field(default_factory=list)
 
 
 Work = Mapping[str, list[Piece]]
 
 
-def arrange(marked: Marked, key: Key) -> Work:
+def arrange(marked: Marked, key: Key, images: Mapping[str, str]) -> Work:
     """The student's own cells, by the id of the lesson's cell that they are, or follow."""
+    unplaced = dict(images)
+
+    def prose(text: str, replaces: bool = False) -> Piece:
+        shown = [unplaced.pop(label) for label in LABEL.findall(text) if label in unplaced]
+        return Piece(text, False, replaces=replaces, images=shown)
+
     work = defaultdict(list)
     place = key.cells[0].id
     for cell, outputs in zip(marked.cells, marked.outputs, strict=True):
@@ -47,10 +55,10 @@ def arrange(marked: Marked, key: Key) -> Work:
             # Students sometimes answer inside the question.
             added = cell.source.replace(cell.lesson.source, "") if cell.lesson else cell.source
             if added.strip():
-                work[place].append(Piece(added, False))
+                work[place].append(prose(added))
     for name, text in marked.written.items():
         if text:
-            work[name].insert(0, Piece(text, False, replaces=True))
+            work[name].insert(0, prose(text, replaces=True))
     return dict(work)
 
 
@@ -60,7 +68,8 @@ def pieces_of(work: Work, key: Key, exercise: str) -> list[Piece]:
 
 def _piece_html(piece: Piece) -> str:
     if not piece.code:
-        return f'<div class="text">{markup.student_html(piece.source)}</div>'
+        text, images = markup.student_html(piece.source), markup.images_html(piece.images)
+        return f'<div class="text">{text}{images}</div>'
     return "".join([markup.code_html(piece.source), *map(markup.output_html, piece.outputs)])
 
 
@@ -71,7 +80,7 @@ def work_html(work: Work, key: Key) -> dict[str, str]:
 
 
 def _piece_cell(cell_id: str, piece: Piece, metadata: dict[str, Any]) -> dict[str, Any]:
-    source = piece.source if piece.code else markup.student_markdown(piece.source)
+    source = piece.source if piece.code else markup.student_markdown(piece.source, piece.images)
     cell = make_cell(cell_id, source, piece.code, metadata)
     if piece.code:
         cell["outputs"] = [output.for_notebook() for output in piece.outputs]

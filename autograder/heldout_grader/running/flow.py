@@ -12,10 +12,12 @@ WORD = re.compile(r"[^\W\d]\w*")
 REFLECTION = re.compile(r"globals|locals|vars|dir|eval|exec|get_ipython|In|Out|_+\d*|__main__")
 # Stands for state that no variable holds, such as NumPy's global generator.
 HIDDEN_STATE = "<state>"
+# These install software or set up a display, and do nothing during grading.
+SETUP_MAGICS = ("conda", "load_ext", "matplotlib", "pip", "reload_ext", "uv")
 # IPython's syntax, where it only times the code or has no effect on it.
 _IDLE_MAGICS = re.compile(
     r"\A\s*%%(time|capture)[ \t]*$|^%time[ \t]+"
-    r"|^(!|%(autoreload|autosave|conda|config|load_ext|matplotlib|pip|uv)\b).*$",
+    rf"|^(!|%(autoreload|autosave|config|{'|'.join(SETUP_MAGICS)})\b).*$",
     re.MULTILINE,
 )
 _CAPTIONS = {"label", "title", "xlabel", "ylabel", "loc", "name", "x", "y"}

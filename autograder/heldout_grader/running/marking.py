@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from heldout_grader.answers.key import Key
-from heldout_grader.running.planning import lesson_cells_for, plan_run
+from heldout_grader.running.planning import Plan, lesson_cells_for, plan_run
 from heldout_grader.running.reading import Submitted
-from heldout_grader.running.repair import Cell, repair
+from heldout_grader.running.repair import repair
 from heldout_grader.running.restoring import restorations
 from heldout_grader.running.steps import Limits
 from heldout_grader.running.supervisor import run_steps
@@ -15,10 +15,6 @@ from heldout_grader.running.verdicts import Marked, Run, judge_run
 from heldout_grader.running.workers import Workers
 
 DEFAULT_LIMITS = Limits()
-
-
-def _restored_and_needed(cells: list[Cell], key: Key) -> int:
-    return sum(not cells[index].number for index in plan_run(cells, key, False, False).runs)
 
 
 def _note_version(marked: Marked, submitted: Submitted, key: Key) -> None:
@@ -47,12 +43,11 @@ def mark(
     user's and did not come with the notebook: only then are its cells recorded for replay.
     """
 
-    def execute(cells: list[Cell], every_cell: bool = every_cell) -> Run:
-        plan = plan_run(cells, key, shown, every_cell)
-        run = Run(cells, plan, run_steps(plan.steps, workers, limits, files))
-        if run.worked_cell_failed and not (every_cell or any(r.stopped for r in run.results)):
+    def execute(plan: Plan) -> Run:
+        run = Run(plan, run_steps(plan.steps, workers, limits, files))
+        if run.worked_cell_failed and not (plan.every_cell or any(r.stopped for r in run.results)):
             # A variable that it failed to assign keeps its value from a cell that was left out.
-            return execute(cells, every_cell=True)
+            return execute(plan_run(plan.cells, key, shown, every_cell=True))
         if own_key and not run.worked_cell_failed:
             wanted = {step.code for step in plan.steps if step.replayable}
             workers.record(lesson_cells_for(key, wanted, not submitted.student_id), files)
@@ -60,13 +55,16 @@ def mark(
 
     key.require_same_data()
     cells, repairs = repair(submitted, key)
-    run = execute(cells)
+    run = execute(plan_run(cells, key, shown, every_cell))
     marked = judge_run(run, key, repairs)
     # The lesson's version may undo an edit that the answers rely on, so it must prove better.
     for restored in restorations(cells, key, failed=run.errors):
-        if not marked.complete and (count := _restored_and_needed(restored, key)):
+        if marked.complete:
+            break
+        plan = plan_run(restored, key, shown, every_cell)
+        if count := sum(not restored[index].number for index in plan.runs):
             note = f"Restored {count} deleted or edited worked cell(s) that later cells need."
-            again = execute(restored)
+            again = execute(plan)
             other = judge_run(again, key, [*repairs, note])
             if (other.score, -len(again.errors)) > (marked.score, -len(run.errors)):
                 marked, run = other, again

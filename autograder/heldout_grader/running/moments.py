@@ -2,7 +2,7 @@
 
 from heldout_grader.answers.key import Exercise
 from heldout_grader.running.flow import Flow, flow_of
-from heldout_grader.running.repair import Cell
+from heldout_grader.running.repair import Cell, last_parts
 
 # Answers of these kinds are often finished by method calls on the variable.
 BUILT_IN_STAGES = {"figure", "table"}
@@ -52,6 +52,6 @@ def moments(exercise: Exercise, cells: list[Cell]) -> set[int]:
     found = {own, *(n for n in later if any(own < change <= n for change in changing))}
     if exercise.kind == "figure":
         # The rest of a cell can finish it through pyplot, without naming it.
-        last_part = {cells[n].number: n for n in own_code}
+        last_part = last_parts(cells, own_code)
         found |= {max(n, last_part.get(cells[n].number, n)) for n in found}
     return found

@@ -8,7 +8,7 @@ from itertools import compress, pairwise
 from heldout_grader.answers.key import Exercise, Key
 from heldout_grader.running.flow import cells_to_run, uses_reflection
 from heldout_grader.running.moments import moments
-from heldout_grader.running.repair import Cell
+from heldout_grader.running.repair import Cell, last_parts
 from heldout_grader.running.steps import Step
 
 PRELUDE = "from heldout_grader.student import check, hint, personal_seed, progress, start"
@@ -18,6 +18,8 @@ PRELUDE = "from heldout_grader.student import check, hint, personal_seed, progre
 class Plan:
     """`runs` gives the step of each cell that is run, and `captures` the steps of each exercise."""
 
+    cells: list[Cell]
+    every_cell: bool
     steps: list[Step]
     runs: dict[int, int]
     captures: dict[str, list[int]]
@@ -45,9 +47,9 @@ def plan_run(cells: list[Cell], key: Key, shown: bool, every_cell: bool) -> Plan
             captured_after[index].append(exercise)
 
     seeds = [cell.source for cell in key.cells if cell.role == "seed"]
-    plan = Plan([Step("\n".join([PRELUDE, *seeds]))], {}, defaultdict(list))
+    plan = Plan(cells, every_cell, [Step("\n".join([PRELUDE, *seeds]))], {}, defaultdict(list))
     running = {index for index, source in enumerate(sources) if source and needed[index]}
-    last_part = {cells[index].number: index for index in sorted(running)}
+    last_part = last_parts(cells, running)
     in_parts = {a.number for a, b in pairwise(cells) if a.number == b.number}
     for index, cell in enumerate(cells):
         goes_on = bool(cell.number) and index < last_part.get(cell.number, 0)

@@ -9,6 +9,7 @@ from typing import Any
 
 from heldout_grader.errors import UserError
 from heldout_grader.files import writable
+from heldout_grader.running.images import PastedImages
 from heldout_grader.running.scripts import script_cells
 from heldout_grader.running.steps import MEGABYTE
 from heldout_grader.running.submitted_cell import SubmittedCell
@@ -33,8 +34,11 @@ class Unreadable(UserError):
 
 @dataclass(frozen=True)
 class Submitted:
+    """`images` are the pasted ones, by the label that stands for each in a cell's text."""
+
     cells: list[SubmittedCell]
     repairs: list[str] = field(default_factory=list)
+    images: dict[str, str] = field(default_factory=dict)
 
     def numbered(self) -> list[tuple[int, SubmittedCell]]:
         numbers = accumulate(int(not cell.continues) for cell in self.cells)
@@ -61,17 +65,24 @@ def _member(holder: Any, name: str) -> Any:
     return holder.get(name) if isinstance(holder, dict) else None
 
 
-def _cell(raw: Any) -> SubmittedCell:
+def _cell(raw: Any, images: PastedImages) -> SubmittedCell:
     source = _member(raw, "source") or ""
     text = "".join(map(str, source)) if isinstance(source, list) else str(source)
+    if not (code := _member(raw, "cell_type") == "code"):
+        text = images.take_from(text, _member(raw, "attachments"))
     metadata = _member(raw, "metadata")
     grade_id = _member(_member(metadata, "nbgrader"), "grade_id")
     ids = (grade_id, _member(raw, "id"), _member(metadata, "id"))
     return SubmittedCell(
         writable(text).replace("\r\n", "\n"),
-        _member(raw, "cell_type") == "code",
+        code,
         tuple(name for name in ids if isinstance(name, str)),
     )
+
+
+def _limit_source(characters: int) -> None:
+    if characters > MOST_SOURCE:
+        raise Unreadable(f"has more than {MOST_SOURCE // MEGABYTE} MB of code and text")
 
 
 def _notebook(data: bytes) -> Submitted:
@@ -85,17 +96,19 @@ def _notebook(data: bytes) -> Submitted:
         raise Unreadable("is JSON, but not a notebook: it has no list of cells")
     if len(cells) > MOST_CELLS:
         raise Unreadable(f"has more than {MOST_CELLS} cells")
-    return Submitted([_cell(cell) for cell in cells])
+    images = PastedImages()
+    return Submitted([_cell(cell, images) for cell in cells], images=images.by_label)
 
 
 def _script(data: bytes) -> Submitted:
-    if len(data) > MOST_SOURCE:
-        raise Unreadable(f"has more than {MOST_SOURCE // MEGABYTE} MB of code and text")
-    text = b"\n".join(map(bytes.rstrip, data.splitlines())).decode("utf-8-sig", errors="replace")
+    images = PastedImages()
+    text = images.take_from(data.decode("utf-8-sig", errors="replace"))
+    _limit_source(len(text))
+    text = "\n".join(map(str.rstrip, re.split(r"\r\n?|\n", text)))
     cells = list(islice((c for c in script_cells(text) if c.source.strip()), MOST_CELLS + 1))
     if len(cells) > MOST_CELLS:
         raise Unreadable(f"has more than {MOST_CELLS} cells")
-    return Submitted(cells, ["Read from a Python script instead of a notebook."])
+    return Submitted(cells, ["Read from a Python script instead of a notebook."], images.by_label)
 
 
 def _read(data: bytes, name: str) -> Submitted:
@@ -113,8 +126,7 @@ def _read(data: bytes, name: str) -> Submitted:
     if suffix not in {".ipynb", ".json"} and b"{" not in opening[:4]:
         raise Unreadable("is neither a notebook nor a Python script")
     submitted = _notebook(data)
-    if sum(len(cell.source) for cell in submitted.cells) > MOST_SOURCE:
-        raise Unreadable(f"has more than {MOST_SOURCE // MEGABYTE} MB of code and text")
+    _limit_source(sum(len(cell.source) for cell in submitted.cells))
     return submitted
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -52,6 +53,11 @@ class Cell:
     @property
     def checks(self) -> list[str]:
         return CHECK.findall(self.source) if self.role == "check" or self.is_students_code else []
+
+
+def last_parts(cells: list[Cell], among: Iterable[int]) -> dict[int, int]:
+    """By the number of a submitted cell, the index of its last part."""
+    return {cells[index].number: index for index in sorted(among)}
 
 
 def _squeezed(text: str) -> str:

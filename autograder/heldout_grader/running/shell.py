@@ -11,6 +11,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from heldout_grader.running.flow import SETUP_MAGICS
 from heldout_grader.running.steps import Limits
 
 FIGURE_DPI = 80
@@ -114,7 +115,7 @@ class Shell(InteractiveShell):
         config.InteractiveShell.xmode = "Minimal"
         config.DisplayFormatter.active_types = ["text/plain", "text/html", "text/markdown"]
         shell = cls.instance(config=config, displayhook_class=_Hook, display_pub_class=_Publisher)
-        for magic in ("matplotlib", "pip", "conda", "uv", "load_ext", "reload_ext"):
+        for magic in SETUP_MAGICS:
             shell.register_magic_function(lambda line: None, magic_name=magic)
         return shell
 

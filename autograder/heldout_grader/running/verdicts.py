@@ -117,7 +117,6 @@ def _note_exercise(
 
 @dataclass(frozen=True)
 class Run:
-    cells: list[Cell]
     plan: Plan
     results: list[StepResult]
 
@@ -129,7 +128,7 @@ class Run:
 
     @property
     def worked_cell_failed(self) -> bool:
-        return any(self.cells[index].role == "worked" for index in self.errors)
+        return any(self.plan.cells[index].role == "worked" for index in self.errors)
 
 
 def _is_attempt_at(name: str, cell: Cell) -> bool:
@@ -139,7 +138,7 @@ def _is_attempt_at(name: str, cell: Cell) -> bool:
 
 
 def judge_run(run: Run, key: Key, repairs: list[str]) -> Marked:
-    cells, errors = run.cells, run.errors
+    cells, errors = run.plan.cells, run.errors
     written = _written_answers(cells, key)
     marked = Marked({}, {}, written, cells, [[] for _ in cells], list(repairs), [])
     for index, step in run.plan.runs.items():

@@ -82,6 +82,7 @@ class Workers:
         self._closed = False
         self._running: set[psutil.Process] = set()
         self._recorded: set[str] = set()
+        self._to_record: list[dict[str, Any]] = []
         self._home = tempfile.TemporaryDirectory(prefix="heldout-", ignore_cleanup_errors=True)
         self._parent = self._start_parent(hidden) if warm or sandbox else None
 
@@ -126,7 +127,7 @@ class Workers:
         return Worker(psutil.Process(int.from_bytes(pid)), jobs, replies)
 
     def record(self, cells: Sequence[str], files: Mapping[str, Path]) -> None:
-        """Have the parent run a lesson's `cells`, so that later workers can replay them.
+        """Have the parent run a lesson's `cells` before it forks again, for workers to replay.
 
         The parent is not confined: these must be the instructor's own, never a student's.
         """
@@ -135,8 +136,12 @@ class Workers:
                 return
             self._recorded.update(cells)
             paths = {name: str(source.resolve()) for name, source in files.items()}
+            self._to_record.append({"cells": cells, "files": paths})
+
+    def _send_recordings(self) -> None:
+        while self._to_record:
             with tempfile.TemporaryFile() as lesson, suppress(OSError):
-                lesson.write(json.dumps({"cells": cells, "files": paths}).encode())
+                lesson.write(json.dumps(self._to_record.pop(0)).encode())
                 lesson.seek(0)
                 socket.send_fds(self._requests, [b"."], [lesson.fileno()])
 
@@ -146,6 +151,7 @@ class Workers:
         with self._lock:
             self.require_open()
             if self._parent:
+                self._send_recordings()
                 worker = self._fork()
             else:
                 fresh = self._python("worker", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
