@@ -1,6 +1,7 @@
 """Run steps in a worker within limits. A step that ends its worker is left out of a new run."""
 
 import json
+import marshal
 import queue
 import threading
 import time
@@ -70,7 +71,8 @@ class _Conversation:
         reading = (worker.replies, limits.message_bytes, len(job["steps"]) + 1, self._lines)
         threading.Thread(target=_read_lines, args=reading, daemon=True).start()
         with suppress(OSError), worker.jobs:
-            worker.jobs.write(json.dumps(job).encode() + b"\n")
+            # Quicker than JSON on probe tables. Only ever in this direction: replies are untrusted.
+            worker.jobs.write(marshal.dumps(job))
 
     def _resident_bytes(self) -> int:
         with suppress(psutil.Error):

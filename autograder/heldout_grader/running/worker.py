@@ -1,6 +1,7 @@
 """The process that runs one notebook: it reads a job, and writes a line of JSON for each step."""
 
 import json
+import marshal
 import os
 import pkgutil
 import sys
@@ -42,7 +43,7 @@ def serve(
     shell: Shell, incoming: int, outgoing: int, readable: Sequence[Path], replays: dict[str, Replay]
 ) -> None:
     with os.fdopen(incoming, "rb") as stream:
-        job = json.loads(stream.readline())
+        job = marshal.loads(stream.read())
     limits, folder = Limits(**job["limits"]), job["folder"]
     os.chdir(folder)
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = folder
