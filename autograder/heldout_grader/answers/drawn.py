@@ -54,7 +54,8 @@ def _category_positions(axis: Any) -> tuple[Callable[[numbers.Floats], numbers.F
 
 def _read_panel(axes: Any) -> Plain:
     from matplotlib.collections import PathCollection
-    from matplotlib.container import BarContainer
+    from matplotlib.container import BarContainer, ErrorbarContainer
+    from matplotlib.lines import Line2D
 
     (place_x, named_x), (place_y, named_y) = map(_category_positions, (axes.xaxis, axes.yaxis))
 
@@ -95,6 +96,15 @@ def _read_panel(axes: Any) -> Plain:
             ]
             bars += pairs(tips, lying)
 
+    series = {}
+    for artist, label in zip(*axes.get_legend_handles_labels(), strict=True):
+        marks = artist.lines[0] if isinstance(artist, ErrorbarContainer) else artist
+        if isinstance(marks, Line2D) and marks.get_transform() == axes.transData:
+            series[label] = pairs(marks.get_xydata())
+        elif isinstance(marks, PathCollection):
+            series[label] = pairs(marks.get_offsets())
+    series = {label: shown for label, shown in series.items() if shown}
+
     def labelled(axis: str, named: bool) -> bool:
         shared = getattr(axes, f"get_shared_{axis}_axes")().get_siblings(axes)
         texts = [getattr(other, f"get_{axis}label")() for other in shared]
@@ -106,7 +116,7 @@ def _read_panel(axes: Any) -> Plain:
         "bars": bars,
         "scales": [axes.get_xscale(), axes.get_yscale()][:: -1 if named_y and not named_x else 1],
         "labelled": [labelled("x", named_x), labelled("y", named_y)],
-    }
+    } | ({"series": series} if len(series) > 1 else {})
 
 
 def capture(value: Any, probe: Plain) -> Plain:

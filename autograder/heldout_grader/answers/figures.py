@@ -1,4 +1,6 @@
-"""Compare two figures by the data drawn, the scales of the axes and the presence of labels."""
+"""Compare two figures by the data drawn, the scales of the axes and their labels."""
+
+import re
 
 import numpy as np
 
@@ -84,6 +86,26 @@ def _compare_data(panel: Plain, reference: Plain, tolerance: float) -> None:
             raise Problem("swapped" if swapped else "line")
 
 
+def _stems(label: str) -> set[str]:
+    return {word[:4] for word in re.findall(r"\w+", label.casefold())}
+
+
+def _compare_legend(series: Plain, reference: Plain, tolerance: float) -> None:
+    """Students word their own labels, so only one that plainly names another series is wrong."""
+    for label, pairs in series.items():
+        named = {name for name in reference if _stems(name) <= _stems(label)}
+        shown = {
+            name
+            for name, wanted in reference.items()
+            if _same_points(_array(pairs), _array(wanted), tolerance)
+        }
+        # "Test" on the training curve and the reverse: one label alone may say "not the test".
+        if len(named) == len(shown) == 1 and named != shown:
+            (other,) = shown
+            if any(_stems(other) <= _stems(each) for each in series if each != label):
+                raise Problem("legend", label=label)
+
+
 def has_data(panel: Plain) -> bool:
     """Whether a reference panel holds anything that an answer could fail to match."""
     lines = [line for line in panel["lines"] if not _is_guide(_array(line))]
@@ -92,10 +114,12 @@ def has_data(panel: Plain) -> bool:
 
 def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
     found, wanted = answer["panels"], reference["panels"]
+    tolerance = rules.get("tolerance", TOLERANCE)
     if len(found) != len(wanted):
         raise Problem("panels", found=len(found), wanted=len(wanted))
     for panel, model in zip(found, wanted, strict=True):
-        _compare_data(panel, model, rules.get("tolerance", TOLERANCE))
+        _compare_data(panel, model, tolerance)
+        _compare_legend(panel.get("series", {}), model.get("series", {}), tolerance)
         for axis, scale, model_scale in zip("xy", panel["scales"], model["scales"], strict=True):
             if scale != model_scale:
                 raise Problem("scale", axis=axis, wanted=model_scale)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from heldout_grader.answers import arguments, numbers, tables
-from heldout_grader.answers.key import Plain
+from heldout_grader.answers.key import Exercise, Plain
 from heldout_grader.answers.problems import Problem, about, describe_error, too, wrong_type
 
 METRICS: dict[str, Callable[[numbers.Floats, numbers.Floats], Any]] = {
@@ -15,6 +15,8 @@ METRICS: dict[str, Callable[[numbers.Floats, numbers.Floats], Any]] = {
     "RMSPE": lambda actual, predicted: np.sqrt(np.mean((1 - predicted / actual) ** 2)),
     "RMSE of logs": lambda actual, predicted: np.sqrt(np.mean(np.log(predicted / actual) ** 2)),
 }
+# An error below this share of the model answer's suggests a sight of the rows held back.
+LEAST_PLAUSIBLE = 0.6
 
 
 def _subject(call: Plain) -> str:
@@ -130,6 +132,17 @@ def score_predictions(answer: Plain, rules: Plain) -> tuple[float, Problem | Non
         "threshold", found=shown, metric=rules["metric"], met=met, targets=len(targets)
     )
     return met / len(targets), problem
+
+
+def too_good(answer: Plain, exercise: Exercise) -> bool:
+    """For predictions that have met a target."""
+    rules = exercise.rules
+    actual, metric = np.array(rules["actual"]), METRICS[rules["metric"]]
+    found, usual = (
+        metric(actual, _predictions(each, rules, ["prediction"])[0])
+        for each in (answer, exercise.reference or answer)
+    )
+    return bool(found < LEAST_PLAUSIBLE * usual)
 
 
 def score_intervals(answer: Plain, rules: Plain) -> tuple[float, Problem | None]:

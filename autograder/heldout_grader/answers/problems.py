@@ -9,6 +9,10 @@ LONGEST_DETAIL = 200
 
 WORDING = {
     "blank": "`{name}` has no value yet. Fill in its cell and run it.",
+    "not_stored": "Your cell leaves no answer in `{name}`. Store it under exactly that name, "
+    "outside any function.",
+    "empty_axes": "Your cell leaves no plot in `{name}`. Store the Axes that you draw on, before "
+    "`plt.show()`, and do not clear them.",
     "type": "{subject} should be {wanted}, but it is {found}.",
     "uncalled": "{subject} is a function or method, not its result. Call it, with `()`.",
     "comma": "{subject} is several numbers: a comma separates values in Python. Leave it out.",
@@ -40,6 +44,7 @@ WORDING = {
     "option": "{subject} should be one letter in quotes, out of {options}.",
     "not_a_name": "{subject} should hold only names in quotes, but `{found}` is not one.",
     "word": "{subject} includes `{found}`, which is not right.",
+    "no_words": "{subject} is empty, but should hold at least one name.",
     "missing_word": "{subject} is right as far as it goes, but something is missing.",
     "unfitted": "{subject} is a model that has not been fitted. Call `.fit()` on it.",
     "response": "{subject} predicts `{found}`, which is not the target that was asked for.",
@@ -66,6 +71,7 @@ WORDING = {
     "point_count": "{subject} shows too {how} points: {found}.",
     "line": "{subject} is missing a line, or one of its lines follows the wrong values.",
     "bars": "{subject} does not have the bars that were asked for.",
+    "legend": "{subject} shows the right data, but `{label}` labels the wrong series.",
     "axis_label": "{subject} shows the right data. Now label its {axis} axis.",
     "threshold": "{subject} scores {found} ({metric}), which meets {met} of the {targets} targets.",
     "coverage": "{subject} covers {found} of the rows held back, which is too {how}.",

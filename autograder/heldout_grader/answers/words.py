@@ -51,4 +51,4 @@ def compare_names(answer: Plain, reference: Plain, rules: Plain) -> None:
         if _spelling(name) not in wanted:
             raise Problem("word", found=name)
     if wanted - {_spelling(name) for name in answer["names"]}:
-        raise Problem("missing_word")
+        raise Problem("missing_word" if answer["names"] else "no_words")

@@ -1,4 +1,4 @@
-"""Grades one student: chooses their file, marks it, and says what happened."""
+"""Grades one student: marks their file, and says what happened."""
 
 import hashlib
 import json
@@ -10,8 +10,9 @@ from typing import Any
 from heldout_grader.answers.key import Exercise, Key, Plain
 from heldout_grader.answers.problems import describe_error
 from heldout_grader.authoring.derive import personal_key
+from heldout_grader.classroom.choosing import choose
 from heldout_grader.classroom.folder import Assignment
-from heldout_grader.classroom.intake import Submission
+from heldout_grader.classroom.intake import Candidate, Submission
 from heldout_grader.classroom.records import Outcome, Record
 from heldout_grader.classroom.work import Piece, Work, arrange, pieces_of
 from heldout_grader.errors import UserError
@@ -124,7 +125,7 @@ def _reason_for_zero(marked: Marked) -> list[str]:
 def _assess_file(
     record: Record, submitted: Submitted, assignment: Assignment, workers: Workers, limits: Limits
 ) -> tuple[Record, Work]:
-    key, concerns = assignment.key, list(record.concerns)
+    key, concerns = assignment.key, []
     typed_id = tidy_id(submitted.student_id)
     if assignment.personal:
         key = personal_key(assignment.master, key, seed_of(typed_id), workers)
@@ -148,23 +149,18 @@ def _assess_file(
 def _assess(
     record: Record, submission: Submission, assignment: Assignment, workers: Workers, limits: Limits
 ) -> tuple[Record, Work]:
-    """Marks the first file that holds this lesson, and says why each one before it would not do."""
-    refusals = [submission.problem] if submission.problem else []
-    for candidate in submission.candidates:
+    def assess_candidate(candidate: Candidate) -> tuple[Record, Work]:
         try:
             submitted = read_submission(candidate.read(), candidate.name)
         except UserError as cause:
-            refusals.append(str(cause))
-            continue
-        concerns = [*refusals[:5], f"{candidate.name} was marked instead."] if refusals else []
-        chosen = replace(
-            record, file=candidate.name, timestamp=candidate.timestamp, concerns=concerns
-        )
+            raise Unreadable(str(cause)) from None
+        chosen = replace(record, file=candidate.name, timestamp=candidate.timestamp)
         try:
             return _assess_file(chosen, submitted, assignment, workers, limits)
         except Unreadable as cause:
-            refusals.append(f"{candidate.name}: {cause}")
-    return replace(record, concerns=refusals[:5]), {}
+            raise Unreadable(f"{candidate.name}: {cause}") from None
+
+    return choose(record, submission, assess_candidate)
 
 
 def assess(

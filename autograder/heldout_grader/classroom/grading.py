@@ -27,8 +27,7 @@ class Run:
 
 
 def _score(record: Record) -> str:
-    total = sum(score or 0 for score in record.scores.values())
-    return f"{total:g}" if record.outcomes else "no score"
+    return f"{record.automatic_score:g}" if record.outcomes else "no score"
 
 
 def _changed_exercises(before: Record | None, now: Record) -> list[str]:

@@ -14,6 +14,7 @@ from heldout_grader.classroom.students import Student, safe_ids
 from heldout_grader.errors import UserError
 
 MAX_CANDIDATES = 50
+COPY_NUMBER = re.compile(r"(?: ?\((\d{1,2})\)|-(\d{1,2}))(?=\.)")
 
 Kind = Literal["notebook", "script", "other"]
 _KINDS: tuple[Kind, ...] = ("notebook", "script", "other")
@@ -25,12 +26,14 @@ class Candidate:
 
     `read` raises `UserError` for a damaged file. Call it from any thread of the collecting
     process. `timestamp` is that of this file's attempt, which is what a penalty must rest on.
+    Copies of one file, such as `x (1).ipynb` and `x (2).ipynb`, have the same `original`.
     """
 
     name: str
     kind: Kind
     read: Callable[[], bytes]
     timestamp: datetime | None = None
+    original: str = ""
 
 
 @dataclass(frozen=True)
@@ -120,7 +123,13 @@ def _submission(id: str, files: list[tuple[Entry, Claim]], lesson: str) -> Submi
         notes += [note] if note else []
 
     candidates = [
-        Candidate(entry.name, _kind(entry), entry.read, stamped or claim.timestamp)
+        Candidate(
+            entry.name,
+            _kind(entry),
+            entry.read,
+            stamped or claim.timestamp,
+            _original(entry, claim),
+        )
         for entry, claim in work
         if not entry.fault
     ]
@@ -133,11 +142,11 @@ def _submission(id: str, files: list[tuple[Entry, Claim]], lesson: str) -> Submi
         problem = " ".join(refusals) or "No file was handed in."
 
     attempts = {claim.timestamp for _, claim in files if claim.timestamp}
-    notebooks = sum(candidate.kind == "notebook" for candidate in candidates)
+    notebooks = [candidate for candidate in candidates if candidate.kind == "notebook"]
     if len(attempts) > 1:
         notes.append(f"{len(attempts)} attempts; the latest that holds this lesson counts.")
-    elif notebooks > 1:
-        notes.append(f"{notebooks} notebooks; the latest that holds this lesson counts.")
+    elif len({candidate.original for candidate in notebooks}) < len(notebooks):
+        notes.append(f"{len(notebooks)} notebooks; of a file's copies, the latest counts.")
     if len(runnable) > MAX_CANDIDATES:
         notes.append(f"Files past the limit of {MAX_CANDIDATES} for one student were not tried.")
     if len(candidates) > MAX_CANDIDATES:
@@ -164,10 +173,14 @@ def _kind(entry: Entry) -> Kind:
     return "script" if name.endswith(".py") else "other"
 
 
+def _original(entry: Entry, claim: Claim) -> str:
+    return COPY_NUMBER.sub("", entry.name.lower()).replace(f"_{claim.upload_order}_", "_")
+
+
 def _rank(entry: Entry, claim: Claim, lesson: str) -> tuple[datetime, int, int, bool, int, int]:
     """Larger is better."""
     name = entry.parts[-1].lower()
-    copy = re.search(r"(?:\((\d{1,2})\)|-(\d{1,2}))\.", name)
+    copy = COPY_NUMBER.search(name)
     return (
         claim.timestamp or datetime.min,
         -_KINDS.index(_kind(entry)),

@@ -55,6 +55,10 @@ class Record(Student):
     def scores(self) -> dict[str, float | None]:
         return {name: outcome.score for name, outcome in self.outcomes.items()}
 
+    @property
+    def automatic_score(self) -> float:
+        return round(sum(score or 0 for score in self.scores.values()), 4)
+
 
 def _path(assignment: Assignment, folder: str, student: str) -> Path:
     return assignment.home / folder / f"{student}.json"

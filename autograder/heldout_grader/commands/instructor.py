@@ -112,7 +112,7 @@ def _grade(
     print(f"Graded {run.graded}; {run.unchanged} unchanged since the last run.")
     _list("Files left out", intake.strays)
     _list("Graded earlier, not among these, and kept", run.absent)
-    _list("Changed marks", run.changes)
+    _list("Changed automatic marks", run.changes)
     _publish(assignment)
 
 

@@ -148,6 +148,14 @@ def flow_of(source: str) -> Flow:
         return unknown
 
 
+def up_to_last_definition(source: str) -> str:
+    """The cell without what follows its last function or class, or nothing if that is no less."""
+    tree = parse(source)
+    body = tree.body if tree else []
+    last = next((s for s in reversed(body) if isinstance(s, _DEFINITIONS)), None)
+    return "\n".join(source.split("\n")[: last.end_lineno]) if last and last != body[-1] else ""
+
+
 def uses_reflection(sources: Sequence[str]) -> bool:
     return any(
         REFLECTION.fullmatch(name)

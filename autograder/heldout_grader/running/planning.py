@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import compress, pairwise
 
 from heldout_grader.answers.key import Exercise, Key
-from heldout_grader.running.flow import cells_to_run, uses_reflection
+from heldout_grader.running.flow import cells_to_run, up_to_last_definition, uses_reflection
 from heldout_grader.running.moments import moments
 from heldout_grader.running.repair import Cell, last_parts
 from heldout_grader.running.steps import Step
@@ -57,8 +57,10 @@ def plan_run(cells: list[Cell], key: Key, shown: bool, every_cell: bool) -> Plan
             plan.runs[index] = len(plan.steps)
             own = cell.is_students_code
             replay = replayable and cell.number not in in_parts and not own
+            step = Step(sources[index], shown and own, replayable=replay, goes_on=goes_on)
+            # A slow trial of a function must not take the function with it.
             plan.steps.append(
-                Step(sources[index], shown and own, replayable=replay, goes_on=goes_on)
+                replace(step, fallback=up_to_last_definition(step.code) if own else "")
             )
         for exercise in captured_after[index]:
             plan.captures[exercise.name].append(len(plan.steps))

@@ -137,6 +137,15 @@ class Shell(InteractiveShell):
 
     showsyntaxerror = showindentationerror = showtraceback
 
+    async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        """Run one statement. Pass over one that needs a package which only the student has."""
+        failed: bool = await super().run_code(code_obj, result, async_=async_)  # type: ignore[no-untyped-call]
+        if result is not None and isinstance(result.error_in_exec, ImportError):
+            Shell.transcript.outputs.append(_describe(result.error_in_exec))
+            result.error_in_exec = None
+            return False
+        return failed
+
     def run_and_collect(
         self, code: str, limits: Limits, shown: bool, goes_on: bool = False
     ) -> Transcript:

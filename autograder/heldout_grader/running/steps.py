@@ -25,7 +25,7 @@ class Step:
 
     Results and figures are rendered only for a cell that is `shown`. The worker may take the
     results of a `replayable` cell from its parent instead of running it. Figures stay open after a
-    step whose cell `goes_on`.
+    step whose cell `goes_on`. If the code has to be stopped, its `fallback` runs in its place.
     """
 
     code: str = ""
@@ -34,6 +34,7 @@ class Step:
     arguments: tuple[Any, ...] = ()
     replayable: bool = False
     goes_on: bool = False
+    fallback: str = ""
 
 
 @dataclass(frozen=True)

@@ -128,6 +128,7 @@ def run_steps(
     `trusted` code, an author's own, is never confined.
     """
     clock = _Clock()
+    remaining = dict(enumerate(steps))
     results: dict[int, StepResult] = {}
     stopped: dict[int, StepResult] = {}
     out_of_time = StepResult(
@@ -141,13 +142,12 @@ def run_steps(
         return limits.cell_seconds if used < 1 else min(limits.cell_seconds, OVERTIME_CELL_SECONDS)
 
     while seconds_allowed():
-        remaining = [index for index in range(len(steps)) if index not in stopped]
         with scratch_folder(files) as folder, workers.start() as worker:
             job = {
                 "folder": str(folder),
                 "confined": workers.sandbox and not trusted,
                 "limits": asdict(limits),
-                "steps": [vars(steps[index]) for index in remaining],
+                "steps": [vars(step) for step in remaining.values()],
             }
             conversation = _Conversation(worker, job, limits)
             try:
@@ -171,4 +171,8 @@ def run_steps(
                 workers.require_open()
                 if seconds_allowed():
                     stopped[index] = StepResult(stopped=str(stop))
+                    if code := remaining[index].fallback:
+                        remaining[index] = replace(steps[index], code=code, fallback="")
+                    else:
+                        del remaining[index]
     return [stopped.get(index) or results.get(index, out_of_time) for index in range(len(steps))]

@@ -1,10 +1,14 @@
 """Turn what came back from one run of a notebook into verdicts and notes."""
 
 import json
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from heldout_grader.answers.functions import too_good
 from heldout_grader.answers.judge import BLANK, Verdict, judge
 from heldout_grader.answers.key import Exercise, Key, Plain
+from heldout_grader.answers.problems import Problem
 from heldout_grader.files import writable
 from heldout_grader.running.flow import flow_of
 from heldout_grader.running.planning import Plan
@@ -13,6 +17,7 @@ from heldout_grader.running.steps import Output, StepResult
 
 # More different values than this may be guesses.
 USUAL_TRIES = 3
+NO_PACKAGE = re.compile(r"\b(?:ImportError|ModuleNotFoundError): .*")
 
 
 @dataclass(frozen=True)
@@ -81,6 +86,18 @@ def _explain_failure(verdict: Verdict, errors: list[str]) -> Verdict:
     return Verdict("wrong", verdict.score, message)
 
 
+def _explain_blank(verdict: Verdict, exercise: Exercise, cells: list[Cell]) -> Verdict:
+    """So was one whose cell holds new code, but leaves nothing in the variable."""
+    if verdict.status != "blank" or not any(
+        flow_of(cell.source).shape not in {(), flow_of(cell.lesson.source).shape}
+        for cell in cells
+        if cell.role == "answer" and cell.lesson and cell.exercise == exercise.name
+    ):
+        return verdict
+    problem = Problem("empty_axes" if exercise.kind == "figure" else "not_stored")
+    return Verdict("wrong", 0.0, problem.sentence(exercise.name))
+
+
 def _note_cell(marked: Marked, index: int, result: StepResult) -> None:
     cell = marked.cells[index]
     label = _label(cell)
@@ -105,7 +122,14 @@ def _note_exercise(
     name = exercise.name
     tried = [_judge_result(exercise, capture) for capture in captures]
     verdict, marked.answers[name] = _counted(exercise, tried)
-    marked.verdicts[name] = _explain_failure(verdict, errors)
+    marked.verdicts[name] = _explain_blank(
+        _explain_failure(verdict, errors), exercise, marked.cells
+    )
+    if exercise.kind == "scored" and verdict.score and too_good(marked.answers[name], exercise):
+        marked.troubles.append(
+            f"{name} predicts far better than the model answer. Check that it learns only from "
+            "the rows that it is given."
+        )
     if any(capture.stopped for capture in captures) and not verdict.score:
         marked.troubles.append(verdict.message)
     values = len({json.dumps(answer) for v, answer in tried if v.status != "blank"})
@@ -131,6 +155,16 @@ class Run:
         return any(self.plan.cells[index].role == "worked" for index in self.errors)
 
 
+def _note_packages(marked: Marked, errors: Iterable[str]) -> None:
+    """A package that the student has and the grader lacks is no fault of theirs."""
+    messages = [verdict.message for verdict in marked.verdicts.values()]
+    if found := next(filter(None, map(NO_PACKAGE.search, [*errors, *messages])), None):
+        if any(NO_PACKAGE.search(message) or "NameError" in message for message in messages):
+            marked.troubles.append(f"A failed import may have cost marks. {found[0][:200]}")
+        else:
+            marked.repairs.append(f"A failed import was passed over. {found[0][:200]}")
+
+
 def _is_attempt_at(name: str, cell: Cell) -> bool:
     if cell.role == "answer":
         return cell.exercise == name
@@ -147,4 +181,5 @@ def judge_run(run: Run, key: Key, repairs: list[str]) -> Marked:
         captures = [run.results[step] for step in run.plan.captures[exercise.name]]
         own_errors = [errors[n] for n in errors if _is_attempt_at(exercise.name, cells[n])]
         _note_exercise(marked, exercise, captures, own_errors)
+    _note_packages(marked, errors.values())
     return marked
