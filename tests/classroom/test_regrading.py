@@ -105,6 +105,36 @@ def test_a_damaged_latest_file_falls_back_and_says_so(tiny):
     assert "ada.ipynb was marked instead" in row["notes"]
 
 
+@pytest.mark.parametrize(
+    ("draft", "status"),
+    [({"total": "total = ..."}, "graded"), ({"total": "total = 1"}, "attention")],
+)
+@pytest.mark.parametrize("name", ["tiny_final", "Copy of tiny", "hw7"])
+def test_a_draft_beside_the_finished_notebook_costs_nothing(tiny, name, draft, status):
+    tiny.paper(**draft).save(tiny.inbox / "ada" / "tiny.ipynb")
+    tiny.paper().save(tiny.inbox / "ada" / f"{name}.ipynb")
+    write(tiny.inbox / "ada" / "scratch.py", "print(1)")
+    tiny.grade()
+    row = tiny.rows()["ada"]
+    assert (row["status"], row["score"]) == (status, "3.0")
+    assert f"{name}.ipynb was marked, and not" in row["notes"]
+
+
+def test_a_later_copy_counts_even_if_it_is_worse(tiny):
+    tiny.hand_in("ada")
+    tiny.hand_in("ada (1)", total="total = 1")
+    tiny.grade()
+    assert (tiny.rows()["ada"]["status"], tiny.rows()["ada"]["score"]) == ("graded", "2.0")
+
+
+def test_an_essay_that_only_the_unmarked_notebook_has_needs_attention(tiny):
+    tiny.paper(total="total = ...", why="A long essay.").save(tiny.inbox / "ada" / "essay.ipynb")
+    tiny.paper().save(tiny.inbox / "ada" / "sums.ipynb")
+    tiny.hand_in("bo")
+    tiny.grade()
+    assert (tiny.rows()["ada"]["status"], tiny.rows()["ada"]["score"]) == ("attention", "3.0")
+
+
 def test_a_fault_of_ours_costs_one_student_one_run(tiny, monkeypatch):
     tiny.hand_in("ada")
     with monkeypatch.context() as patch:

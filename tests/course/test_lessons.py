@@ -54,3 +54,13 @@ def test_skipping_and_replaying_worked_cells_leaves_the_marks_of_a_full_run(mast
     skipped, replayed = (mark(submitted, key, workers, own_key=True) for _ in range(2))
     assert skipped.verdicts == replayed.verdicts == full.verdicts
     assert 0 < full.score < key.max_score
+
+
+def test_looking_up_the_capstones_prices_is_brought_to_attention(workers):
+    master = read_master(course.find_master("12"))
+    key = find_key(master.name, master.key_id(), [course.LESSONS])
+    lookup = """def predict_prices(train, new):
+    return ho.datasets.ames().loc[new.index, "Sale_Price"]"""
+    notebook = json.dumps(student_notebook(key, {"predict_prices": lookup}))
+    marked = mark(read_submission(notebook.encode(), "a.ipynb"), key, workers)
+    assert "far better than the model answer" in marked.troubles[0]

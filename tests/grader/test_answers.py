@@ -313,6 +313,20 @@ def test_points_may_be_joined_only_from_left_to_right():
     assert refused(verdict(labelled().plot([1, 3, 2, 4], [5, 1, 7, 2], "o-")), "back and forth")
 
 
+@pytest.mark.parametrize("draw", ["plot", "scatter", "errorbar"])
+def test_a_legend_may_be_reworded_but_not_swapped(draw):
+    def curves(*labels):
+        axes = labelled()
+        for label, errors in zip(labels, [[1, 2, 4], [9, 6, 5]], strict=True):
+            getattr(axes, draw)([1, 2, 3], errors, label=label)
+        return axes
+
+    verdict = judge_of("figure", curves("Training", "Test"))
+    for labels in [("train MSE", "test MSE"), ("A", "B"), ("not the test", "held out")]:
+        assert verdict(curves(*labels)).status == "right"
+    assert refused(verdict(curves("test MSE", "train MSE")), "wrong series")
+
+
 def test_bars_in_any_order_and_direction():
     verdict = judge_of("figure", MEANS.plot.bar(ax=labelled()))
     assert verdict(MEANS.sort_values().plot.barh(xlabel="$", ax=labelled())).status == "right"

@@ -136,3 +136,24 @@ def test_personal_seeds(tmp_path, workers):
 def test_a_malformed_master_names_its_cause(tmp_path, workers, old, new, cause):
     with pytest.raises(UserError, match=cause):
         build(write(tmp_path, SMALL.replace(old, new)), tmp_path, workers)
+
+
+def test_modules_and_joined_paths_travel_but_no_answer_does(tmp_path, workers):
+    (tmp_path / "data").mkdir()
+    for name, text in {
+        "data/price.txt": "3.5",
+        "given.py": "def tidy(x): return float(x)",
+        "answers.py": "",
+        "pathlib.py": SMALL,
+    }.items():
+        (tmp_path / name).write_text(text)
+    reading = """from pathlib import Path
+from given import tidy
+prices = [tidy((Path("data") / "price.txt").read_text()),"""
+    text = SMALL.replace("prices = [3.5,", reading)
+    (tmp_path / "small.py").write_text(
+        text.replace("half = total / 2", "half = total / 2\nif not half: import answers")
+    )
+    build(read_master(tmp_path / "small.py"), out := tmp_path / "lessons", workers)
+    travelled = {path.name for path in out.rglob("*") if path.suffix in {".py", ".txt"}}
+    assert travelled == {"given.py", "price.txt"}

@@ -124,6 +124,9 @@ HARMLESS = {
     "magics": lambda w: w.edit(
         "error-answer", f"%matplotlib inline\n!pip install x\n%pip install x\n{SOLUTION}"
     ),
+    "unused import that the grader lacks": lambda w: w.edit(
+        "error-answer", f"from absent.auto import bar\n{SOLUTION}"
+    ),
     "cell magic": lambda w: w.edit("error-answer", f"%%time\n{SOLUTION}"),
     "syntax error": lambda w: w.add("fit", "def ("),
     "input": lambda w: w.add("fit", "input()"),
@@ -247,6 +250,43 @@ def test_a_runaway_cell_costs_only_itself(work, code, cause):
     marked = work.mark(limits=limits)
     assert lost(marked) == ["error"]
     assert cause in marked.troubles[0]
+
+
+def test_a_function_outlives_a_runaway_trial_of_it(work):
+    work.edit("loss-answer", f"{work.solutions['loss']}\nwhile True: loss")
+    marked = work.mark(limits=Limits(cell_seconds=3))
+    assert lost(marked) == []
+    assert "more than 3 seconds" in marked.troubles[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("error", "import absent\nerror = absent.rmse()"),
+        ("loss", "from absent import bar\ndef loss(*given): return bar(given)"),
+        ("loss", "def loss(*given):\n    import absent"),
+    ],
+)
+def test_a_missing_package_that_cost_marks_is_named(work, name, code):
+    work.edit(f"{name}-answer", code)
+    marked = work.mark()
+    assert lost(marked) == [name]
+    assert "No module named 'absent'" in marked.troubles[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "status", "message"),
+    [
+        ("error", SOLUTION.replace("error", "Error", 1), "wrong", "exactly that name"),
+        ("scatter", "_, scatter = plt.subplots()\nscatter.clear()", "wrong", "no plot"),
+        ("error", "error = ...  # no idea", "blank", "no value yet"),
+    ],
+)
+def test_work_that_stores_no_answer_is_told_from_no_work(work, name, code, status, message):
+    work.edit(f"{name}-answer", code)
+    verdict = work.mark().verdicts[name]
+    assert verdict.status == status
+    assert message in verdict.message
 
 
 def test_a_notebook_of_endless_cells_ends(work):

@@ -141,6 +141,14 @@ def test_a_cell_is_replayed_only_on_the_same_inputs(workers, before, replayed):
     assert (any(errors), not outputs) == (False, replayed)
 
 
+def test_a_fit_on_arrays_still_shares_them(workers):
+    arrays = "import statsmodels.api as sm\ny = grid ** 2"
+    cells = recorded(workers, [arrays, "fit = sm.OLS(y, grid).fit()"])
+    story = [(SETUP, False), *((cell, True) for cell in cells), ("y -= 9", False)]
+    story.append(("print(fit.resid)", False))
+    assert printed(workers, story, replay=True) == printed(workers, story, replay=False)
+
+
 def test_seeding_is_not_lost_when_cells_are_recorded_again(workers):
     seeding = "np.random.seed(1); out = np.random.random()"
     (first,) = recorded(workers, [seeding])

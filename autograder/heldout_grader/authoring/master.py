@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from heldout import datasets
+from heldout_grader.authoring.local_files import local_files
 from heldout_grader.errors import UserError
 from heldout_grader.running.flow import parse
 
@@ -59,20 +60,13 @@ class Master:
         return f"{self.path.name}:{cell.line}"
 
     def files(self) -> dict[str, Path]:
-        """The files in or below the master's folder that its code names."""
-        folder = self.path.parent
-        trees = [tree for cell in self.code if (tree := parse(cell.source))]
-        nodes = (node for tree in trees for node in ast.walk(tree))
-        texts = {node.value for node in nodes if isinstance(node, ast.Constant)}
-        names = sorted(t for t in texts if isinstance(t, str) and re.fullmatch(r".{1,120}\.\w+", t))
-        found = {name: folder / name for name in names if (folder / name).is_file()}
-        for name in found:
-            if Path(name).is_absolute() or ".." in Path(name).parts:
-                raise UserError(
-                    f"{self.path.name} reads {name}, which students will not have. Move it into "
-                    "the master's folder, and name it by a relative path."
-                )
-        return found
+        """The files in or below the master's folder that its code names or imports."""
+        return local_files(
+            self.path, [cell.source for cell in self.code], self._given_to_students()
+        )
+
+    def _given_to_students(self) -> list[str]:
+        return [cell.source for cell in self.cells if cell.role in {"worked", "seed"}]
 
     def originals(self) -> dict[str, bool]:
         code = "\n".join(cell.source for cell in self.code)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from heldout_grader.answers.key import Plain
 from heldout_grader.authoring import exercise
-from heldout_grader.running.flow import HIDDEN_STATE
+from heldout_grader.running.skipping import HIDDEN_STATE
 from heldout_grader.running.snapshots import generator_states, library_settings
 
 _CONTAINERS = (pd.DataFrame, pd.Series, np.ndarray, list, dict, set, np.random.Generator)

@@ -6,7 +6,8 @@ from itertools import compress
 from heldout_grader.answers.key import Exercise, Mistake, Plain
 from heldout_grader.authoring.master import Master, MasterCell
 from heldout_grader.errors import UserError
-from heldout_grader.running.flow import cells_to_run, uses_reflection
+from heldout_grader.running.flow import uses_reflection
+from heldout_grader.running.skipping import cells_to_run
 from heldout_grader.running.steps import MEGABYTE, Limits, Output, Step
 from heldout_grader.running.supervisor import run_steps
 from heldout_grader.running.workers import Workers

@@ -1,17 +1,15 @@
-"""Which variables a cell reads and writes, and so which worked cells need not be run."""
+"""Which variables a cell reads and writes."""
 
 import ast
 import re
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 WORD = re.compile(r"[^\W\d]\w*")
 # A cell that reads one of these can reach any variable, or the results of earlier cells.
 REFLECTION = re.compile(r"globals|locals|vars|dir|eval|exec|get_ipython|In|Out|_+\d*|__main__")
-# Stands for state that no variable holds, such as NumPy's global generator.
-HIDDEN_STATE = "<state>"
 # These install software or set up a display, and do nothing during grading.
 SETUP_MAGICS = ("conda", "load_ext", "matplotlib", "pip", "reload_ext", "uv")
 # IPython's syntax, where it only times the code or has no effect on it.
@@ -20,6 +18,7 @@ _IDLE_MAGICS = re.compile(
     rf"|^(!|%(autoreload|autosave|config|{'|'.join(SETUP_MAGICS)})\b).*$",
     re.MULTILINE,
 )
+_FORMULA = re.compile(r"~|\w\(")
 _CAPTIONS = {"label", "title", "xlabel", "ylabel", "loc", "name", "x", "y"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _DEFERRED = (*_DEFINITIONS, ast.Lambda, ast.GeneratorExp)
@@ -27,7 +26,7 @@ _DEFERRED = (*_DEFINITIONS, ast.Lambda, ast.GeneratorExp)
 
 @dataclass(frozen=True)
 class Flow:
-    """`reads` come from earlier cells, and `later_reads` from wherever its functions are called.
+    """`reads` come from earlier cells, and `later_reads` from where a function or formula is used.
 
     It may assign `binds` and surely assigns `settles`; it calls methods of, or stores into,
     `touches`. Its `shape` lists its statements, without comments and layout.
@@ -68,7 +67,7 @@ def _reads(node: ast.AST) -> set[str]:
         case ast.keyword(label, ast.Constant()) if label in _CAPTIONS:
             return set()
         case ast.For(target, items, body, otherwise):
-            inside = _block_reads(body) - set(_binds(target))
+            inside = _block_reads(body) - set(bound_by(target))
             return _reads(target) | _reads(items) | inside | _block_reads(otherwise)
         case ast.Lambda(arguments, result):
             return _reads(arguments) | (_reads(result) - _parameters(arguments))
@@ -77,7 +76,7 @@ def _reads(node: ast.AST) -> set[str]:
             return inside.union(*map(_reads, [arguments, *decorators]))
     names: set[str] = set().union(*map(_reads, ast.iter_child_nodes(node)))
     if loops := getattr(node, "generators", None):
-        names = names.difference(*(_binds(loop.target) for loop in loops)) | _reads(loops[0].iter)
+        names = names.difference(*(bound_by(loop.target) for loop in loops)) | _reads(loops[0].iter)
     return names
 
 
@@ -87,7 +86,7 @@ def _parameters(arguments: ast.arguments) -> set[str]:
 
 def _settles(statement: ast.stmt) -> set[str]:
     certain = isinstance(statement, (ast.Assign, ast.Import, ast.ImportFrom, *_DEFINITIONS))
-    return set(_binds(statement)) if certain else set()
+    return set(bound_by(statement)) if certain else set()
 
 
 def _block_reads(statements: list[ast.stmt]) -> set[str]:
@@ -100,10 +99,12 @@ def _block_reads(statements: list[ast.stmt]) -> set[str]:
 def _later_reads(node: ast.AST) -> set[str]:
     if isinstance(node, _DEFERRED):
         return _reads(node)
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        return _reads(node) if _FORMULA.search(node.value) else set()
     return set().union(*map(_later_reads, ast.iter_child_nodes(node)))
 
 
-def _binds(node: ast.AST) -> Iterator[str]:
+def bound_by(node: ast.AST) -> Iterator[str]:
     if isinstance(node, _DEFINITIONS):
         yield node.name
         for inner in ast.walk(node):
@@ -115,7 +116,7 @@ def _binds(node: ast.AST) -> Iterator[str]:
         yield (node.asname or node.name).partition(".")[0]
     elif not isinstance(node, ast.comprehension):
         for child in ast.iter_child_nodes(node):
-            yield from _binds(child)
+            yield from bound_by(child)
 
 
 def _touches(tree: ast.AST) -> Iterator[str]:
@@ -139,7 +140,7 @@ def flow_of(source: str) -> Flow:
             tuple(map(ast.dump, tree.body)),
             frozenset(_block_reads(tree.body)),
             frozenset(_later_reads(tree)),
-            frozenset(_binds(tree)),
+            frozenset(bound_by(tree)),
             frozenset().union(*map(_settles, tree.body)),
             frozenset(_touches(tree)),
             imports=any(isinstance(node, ast.Import | ast.ImportFrom) for node in ast.walk(tree)),
@@ -162,34 +163,3 @@ def uses_reflection(sources: Sequence[str]) -> bool:
         for flow in map(flow_of, sources)
         for name in (flow.reads if flow.opaque else flow.reads - flow.binds)
     )
-
-
-def cells_to_run(sources: Sequence[str], changes: Sequence[Collection[str] | None]) -> list[bool]:
-    """Which cells can affect those that must run.
-
-    `changes` is None for a cell that must run. For an optional one it holds the variables that the
-    cell is known to alter in place. This assumes that no optional cell fails.
-    """
-    if uses_reflection(sources):
-        return [True] * len(sources)
-    flows = [flow_of(source) for source in sources]
-    # A cell that must run may have given one of these a second name.
-    shared = {HIDDEN_STATE}.union(
-        *(f.reads for f, c in zip(flows, changes, strict=True) if c is None)
-    )
-    always: set[str] = set()
-    while True:
-        live: set[str] = set()
-        needed = []
-        for flow, changed in zip(reversed(flows), reversed(changes), strict=True):
-            writes = flow.binds.union(changed or ())
-            fixed = changed is None or flow.imports or not shared.isdisjoint(changed)
-            needed.append(fixed or not writes.isdisjoint(live | always))
-            if needed[-1]:
-                # A student's cell may fail before it assigns, leaving the older value in use.
-                live = (live if changed is None else live - flow.settles) | flow.reads
-        needed.reverse()
-        deferred = (flow.later_reads for flow, run in zip(flows, needed, strict=True) if run)
-        if (wider := always.union(*deferred)) == always:
-            return needed
-        always = wider

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import compress, pairwise
 
 from heldout_grader.answers.key import Exercise, Key
-from heldout_grader.running.flow import cells_to_run, up_to_last_definition, uses_reflection
+from heldout_grader.running.flow import up_to_last_definition, uses_reflection
 from heldout_grader.running.moments import moments
 from heldout_grader.running.repair import Cell, last_parts
+from heldout_grader.running.skipping import cells_to_run
 from heldout_grader.running.steps import Step
 
 PRELUDE = "from heldout_grader.student import check, hint, personal_seed, progress, start"

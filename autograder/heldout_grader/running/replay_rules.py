@@ -8,34 +8,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from heldout_grader.running.effects import imports_unknown
 from heldout_grader.running.flow import parse, uses_reflection
 from heldout_grader.running.snapshots import is_notebook_function, package_of
 
-# What a call into any other package leaves behind can be neither seen nor undone.
-_KNOWN_PACKAGES = {
-    *("collections", "heldout", "itertools", "math", "matplotlib", "numpy", "pandas", "scipy"),
-    *("seaborn", "statsmodels"),
-}
 _FAR_REACHING = re.compile(
     r"__\w+__|open|[sd]e[tl]attr|(re)?set_\w*options?|options|seterr\w*|register\w*|use|switch_\w+"
 )
 _CONTAINERS = (list, tuple, set, frozenset, dict)
 _IMMUTABLE = (type(None), int, float, str, range, np.generic, pd.Timestamp, pd.Index)
 # Their objects are not affected by later changes to a table, as a `groupby` or a closure is.
-_FINISHED_WORK = {"heldout", "matplotlib", "seaborn", "statsmodels"}
+_FINISHED_WORK = {"heldout", "matplotlib", "seaborn"}
 
 
 def _is_contained(node: ast.AST) -> bool:
     match node:
-        case ast.Import(names):
-            return all(alias.name.partition(".")[0] in _KNOWN_PACKAGES for alias in names)
-        case ast.ImportFrom(module):
-            return str(module).partition(".")[0] in _KNOWN_PACKAGES
         case ast.Attribute(ctx=ast.Store() | ast.Del()):
             return False
         case ast.Name(name) | ast.Attribute(attr=name) | ast.alias(name):
             return not _FAR_REACHING.fullmatch(name)
-    return True
+    return not imports_unknown(node)
 
 
 def catches_errors(source: str) -> bool:
@@ -73,6 +65,9 @@ def independent(outputs: list[Any], inputs: list[Any]) -> bool:
             return not (part.__closure__ or part.__kwdefaults__) and independent(
                 list(part.__defaults__ or ()), inputs
             )
+        if package_of(part) == "statsmodels":
+            # Without a formula, a fit keeps the very arrays that it was given.
+            return hasattr(getattr(part, "model", part), "formula")
         tables = isinstance(part, (*_CONTAINERS, pd.DataFrame, pd.Series))
         return tables or package_of(part) in _FINISHED_WORK
 

@@ -46,6 +46,8 @@ def serve(
         job = marshal.loads(stream.read())
     limits, folder = Limits(**job["limits"]), job["folder"]
     os.chdir(folder)
+    # As in a kernel, so that a lesson can import a module that lies beside it.
+    sys.path.append(folder)
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = folder
     # Forked workers would otherwise all draw the same "random" numbers.
     np.random.seed()
