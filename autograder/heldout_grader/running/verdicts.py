@@ -89,7 +89,7 @@ def _explain_failure(verdict: Verdict, errors: list[str]) -> Verdict:
 def _explain_blank(verdict: Verdict, exercise: Exercise, cells: list[Cell]) -> Verdict:
     """So was one whose cell holds new code, but leaves nothing in the variable."""
     if verdict.status != "blank" or not any(
-        flow_of(cell.source).shape not in {(), flow_of(cell.lesson.source).shape}
+        set(flow_of(cell.source).shape).difference(flow_of(cell.lesson.source).shape)
         for cell in cells
         if cell.role == "answer" and cell.lesson and cell.exercise == exercise.name
     ):
