@@ -178,6 +178,7 @@ def test_plain_files_renamed_nested_and_cluttered(take):
     [
         (["ada/05_lasso.ipynb"], ["ada"]),
         (["ada/05_lasso.ipynb", "ada/scratch.ipynb"], ["ada"]),
+        ([f"lab/{LESSON}_{n}.ipynb" for n in (101, 102)], [f"{LESSON}_101", f"{LESSON}_102"]),
         (["submissions/ada.ipynb"], ["ada"]),
         (["download/05_lasso.ipynb"], ["download"]),
         ([f"week/{name}.ipynb" for name in (LESSON, *"abc")], [LESSON, *"abc"]),

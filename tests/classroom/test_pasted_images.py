@@ -32,6 +32,8 @@ def shown_in(page):
     [
         ("![image.png](attachment:4f-1c.png)", "4f-1c.png"),
         ("![a%20(1).jpg](attachment:a%20(1).jpg)", "a%20(1).jpg"),
+        ('![](attachment:a%20b.jpg "my plot")', "a b.jpg"),
+        ("![](<attachment:a b.jpg>)", "a b.jpg"),
         ('<img width="300" src="attachment:a.jpg" />', "a.jpg"),
         ("![image.png](data:image/jpeg;base64,{})", "unused"),
     ],

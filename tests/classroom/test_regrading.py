@@ -135,6 +135,34 @@ def test_an_essay_that_only_the_unmarked_notebook_has_needs_attention(tiny):
     assert (tiny.rows()["ada"]["status"], tiny.rows()["ada"]["score"]) == ("attention", "3.0")
 
 
+def test_a_later_file_with_fewer_answers_needs_attention(tiny):
+    tiny.paper().save(tiny.inbox / "Tiny_ada_attempt_2026-10-09-10-22-00_tiny.ipynb")
+    write(tiny.inbox / "Tiny_ada_attempt_2026-10-09-10-23-00_utils.py", "double = 3.0")
+    tiny.grade()
+    (row,) = tiny.rows().values()
+    assert (row["status"], row["score"]) == ("attention", "2.0")
+    assert "which would score 3" in row["notes"]
+
+
+def test_a_master_or_scratch_work_beside_the_notebook_changes_nothing(tiny):
+    tiny.paper(total="total = ...").save(tiny.inbox / "ada" / "hw1.ipynb")
+    write(tiny.inbox / "ada" / "solutions" / "tiny.py", TINY)
+    write(tiny.inbox / "ada" / "Untitled.ipynb", '{"cells": []}')
+    tiny.hand_in("bo")
+    tiny.grade()
+    assert (tiny.rows()["ada"]["status"], tiny.rows()["ada"]["score"]) == ("graded", "2.0")
+
+
+def test_a_folder_of_several_students_is_not_taken_for_drafts(tiny):
+    for section in ("a", "b"):
+        for name, blank in {"ada": [], "bo": ["total"], "cy": ["double"]}.items():
+            paper = tiny.paper(**{exercise: f"{exercise} = ..." for exercise in blank})
+            paper.save(tiny.inbox / section / f"{name}.ipynb")
+    tiny.grade()
+    assert tiny.rows()["a"]["status"] == "attention"
+    assert "different students" in tiny.rows()["a"]["notes"]
+
+
 def test_a_fault_of_ours_costs_one_student_one_run(tiny, monkeypatch):
     tiny.hand_in("ada")
     with monkeypatch.context() as patch:

@@ -5,6 +5,8 @@ import pytest
 
 from classroom.course_kit import TINY, Course, page_text, write
 from heldout_grader.answers.key import Key
+from heldout_grader.authoring.build import build
+from heldout_grader.authoring.master import read_master
 from heldout_grader.classroom import release as releasing
 from heldout_grader.classroom.release import release
 from heldout_grader.errors import UserError
@@ -83,3 +85,51 @@ def test_personal_numbers(tiny):
     assert "cy typed “ada”, the id of ada." in report
     assert "bo to double is wrong for their own sample, and right for that of ada, cy." in report
     assert "STUDENT_ID was left empty" in report
+
+
+PRIVATE = (
+    TINY.replace(
+        'exercise.number("total")',
+        """exercise.number("total", tolerance=SLACK)
+
+# %% [markdown] tags=["author"]
+# Secret remark.
+
+# %% tags=["notes"]
+secret_sum = 1""",
+    )
+    .replace("import exercise\n", "import exercise\n\nSLACK = 0.5\nopen('held_back.csv').close()\n")
+    .replace(
+        "total = size / 7",
+        "open('given.csv').close()\nopen('out.csv', 'w').close()\ntotal = size / 7",
+    )
+)
+
+
+@pytest.fixture
+def private(tmp_path, warm):
+    for name in ("held_back", "given", "out"):
+        write(tmp_path / "own" / f"{name}.csv", "1")
+    master = write(tmp_path / "own" / "tiny.py", PRIVATE)
+    build(read_master(master), master.parent / "lessons", warm)
+    return master
+
+
+def test_students_get_nothing_that_only_the_author_uses(private, tmp_path):
+    course = Course(tmp_path / "course", "tiny")
+    course.run("release", "--personal", lesson=private)
+    for folder in (private.parent / "lessons", course.assignment.notebook.parent):
+        assert [path.name for path in folder.glob("*.csv")] == ["given.csv"]
+        assert "secret" not in (folder / "tiny.ipynb").read_text(encoding="utf-8").lower()
+    peeking = course.paper(double="open('held_back.csv')\ndouble = size * 2")
+    peeking.typed_id("ada").save(course.inbox / "ada.ipynb")
+    course.grade()
+    assert (course.rows()["ada"]["double"], course.rows()["ada"]["score"]) == ("0.0", "1.0")
+
+
+def test_an_edit_to_an_author_cell_reaches_the_key(private, tmp_path):
+    course = Course(tmp_path / "course", "tiny")
+    course.run("release", lesson=write(private, PRIVATE.replace("SLACK = 0.5", "SLACK = 0.001")))
+    course.hand_in("ada", total="total = size / 8")
+    course.grade()
+    assert course.rows()["ada"]["score"] == "2.0"

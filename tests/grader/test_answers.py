@@ -95,6 +95,51 @@ def test_one_number_in_any_wrapping(value):
     assert judge_of("number", 2.5)(value).status == "right"
 
 
+def test_a_number_next_to_zero_is_either_zero_or_tiny():
+    with pytest.raises(ValueError, match="next to zero"):
+        judge_of("number", 3e-40)
+    tiny, zero = judge_of("number", 3e-40, tolerance=1e-6), judge_of("number", 0.0)
+    assert [tiny(value).score for value in (3e-40, 3e-90, 0)] == [1, 0, 0]
+    assert [zero(value).score for value in (0, -7e-12, 1e-5)] == [1, 1, 0]
+    assert judge_of("number", np.inf)(1).score == 0
+
+
+def test_a_small_cell_may_round_to_zero_only_with_the_rest():
+    scores = pd.Series({"rmse": 61234.5, "mae": 41234.5, "r2": 0.43})
+    verdict = judge_of("table", scores)
+    assert verdict(scores.round()).status == "right"
+    assert refused(verdict(scores.mask(scores < 1, 0)), "`r2`")
+
+
+def test_two_levels_with_the_same_labels():
+    trips = pd.Series([1.5, 2.5, 3.5, 4.5], pd.MultiIndex.from_product([["a", "b"]] * 2))
+    trips = trips.rename_axis(["start", "end"]).rename("fare")
+    for solution in (trips, trips.reset_index()):
+        verdict = judge_of("table", solution)
+        for answer in (trips[::-1], trips.swaplevel().sort_index(), trips.reset_index()[::-1]):
+            assert verdict(answer).status == "right"
+        assert verdict(trips.rename_axis(["end", "start"])).score == 0
+
+
+def test_ties_in_an_ordered_table_may_fall_either_way():
+    rows = HOUSES[["bedrooms", "price"]].drop_duplicates("price")
+    by_rooms = rows.sort_values("bedrooms", kind="stable")
+    verdict = judge_of("table", by_rooms, ordered=True)
+    assert verdict(rows[::-1].sort_values("bedrooms", kind="stable")).status == "right"
+    assert refused(verdict(rows), "wrong order")
+    by_both = judge_of("table", rows.sort_values(["bedrooms", "price"]), ordered=True)
+    assert refused(by_both(by_rooms), "wrong order")
+
+
+def test_functions_get_their_arguments_index_whole():
+    days = pd.Series([1.0, 2.0], pd.date_range("2020", periods=2, name="date"))
+    for table in (days, HOUSES.groupby(["fuel", "bedrooms"])["price"].mean()):
+        stored = json.loads(json.dumps(arguments.encode(table)))
+        assert arguments.decode(stored).reset_index().equals(table.reset_index())
+    options = {"call": (days,), "actual": days, "metric": "MAE", "thresholds": [0.5]}
+    assert judge_of("scored", lambda x: x, **options)(lambda x: x[::-1]).status == "right"
+
+
 def test_a_count_is_exact():
     verdict = judge_of("number", 1382)
     assert verdict(1382.0).status == "right"
@@ -325,6 +370,21 @@ def test_a_legend_may_be_reworded_but_not_swapped(draw):
     for labels in [("train MSE", "test MSE"), ("A", "B"), ("not the test", "held out")]:
         assert verdict(curves(*labels)).status == "right"
     assert refused(verdict(curves("test MSE", "train MSE")), "wrong series")
+
+
+@pytest.mark.parametrize("frequency", ["D", "W", "MS", "ME"])
+def test_a_time_series_from_either_library_and_whole(frequency):
+    sales = HOUSES["price"].head(40).set_axis(pd.date_range("2020", periods=40, freq=frequency))
+    ways = [lambda s: s.plot(ax=labelled()), lambda s: sns.lineplot(s, ax=labelled())]
+    for solution in ways:
+        verdict = judge_of("figure", solution(sales))
+        assert [verdict(draw(sales)).score for draw in ways] == [1, 1]
+        assert [verdict(draw(sales.head(25))).score for draw in ways] == [0, 0]
+
+
+def test_capped_error_bars_are_not_data():
+    verdict = judge_of("figure", sns.barplot(HOUSES, x="fuel", y="price", capsize=0.2))
+    assert verdict(MEANS.plot.bar(ax=labelled())).status == "right"
 
 
 def test_bars_in_any_order_and_direction():

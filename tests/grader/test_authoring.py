@@ -157,3 +157,19 @@ prices = [tidy((Path("data") / "price.txt").read_text()),"""
     build(read_master(tmp_path / "small.py"), out := tmp_path / "lessons", workers)
     travelled = {path.name for path in out.rglob("*") if path.suffix in {".py", ".txt"}}
     assert travelled == {"given.py", "price.txt"}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "import matplotlib.pyplot as plt\nfig, ax = plt.subplots()\n\n# %%\nax.set_xlim(0, 7)\n\n"
+        "# %%\nprices = fig.axes[0].get_xlim() + (1.5,)",
+        "from scipy.stats import qmc\nsampler = qmc.Halton(1, scramble=False)\n\n# %%\n"
+        "sampler.random(4)\n\n# %%\nprices = sampler.random(2).ravel()",
+    ],
+)
+def test_a_worked_cell_that_only_uses_a_stateful_object_still_runs(cells, tmp_path, workers):
+    (tmp_path / "small.py").write_text(SMALL.replace("prices = [3.5, 4.5 + SEED]", cells))
+    master = read_master(tmp_path / "small.py")
+    build(master, tmp_path / "lessons", workers)
+    assert validate(master, tmp_path / "lessons", workers) == []

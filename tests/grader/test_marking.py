@@ -263,6 +263,7 @@ def test_a_function_outlives_a_runaway_trial_of_it(work):
     ("name", "code"),
     [
         ("error", "import absent\nerror = absent.rmse()"),
+        ("error", "from absent import bar\nerror = 0\nfor n in bar(1): error += n"),
         ("loss", "from absent import bar\ndef loss(*given): return bar(given)"),
         ("loss", "def loss(*given):\n    import absent"),
     ],

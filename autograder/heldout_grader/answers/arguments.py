@@ -34,12 +34,24 @@ def _decode_column(column: Plain) -> Any:
     return pd.Series(column["values"], dtype=column["dtype"]).array
 
 
+def _encode_index(index: "pd.Index[Any]") -> Plain:
+    if isinstance(index, pd.MultiIndex):
+        return {"parts": [_encode_index(index.get_level_values(n)) for n in range(index.nlevels)]}
+    return _encode_column(index) | ({} if index.name is None else {"name": index.name})
+
+
+def _decode_index(stored: Plain) -> Any:
+    if "parts" in stored:
+        return pd.MultiIndex.from_arrays(list(map(_decode_index, stored["parts"])))
+    return pd.Index(_decode_column(stored), name=stored.get("name"))
+
+
 def encode(value: Any) -> Plain:
     if isinstance(value, pd.DataFrame):
         columns = [[name, _encode_column(value[name])] for name in value.columns]
-        return {"frame": columns, "index": _encode_column(value.index)}
+        return {"frame": columns, "index": _encode_index(value.index)}
     if isinstance(value, pd.Series):
-        index = _encode_column(value.index)
+        index = _encode_index(value.index)
         return {"series": _encode_column(value), "name": value.name, "index": index}
     if isinstance(value, np.ndarray):
         return {"array": value.tolist()}
@@ -58,9 +70,9 @@ def encode(value: Any) -> Plain:
 def decode(stored: Plain) -> Any:
     if "frame" in stored:
         columns = {name: _decode_column(column) for name, column in stored["frame"]}
-        return pd.DataFrame(columns, index=pd.Index(_decode_column(stored["index"])))
+        return pd.DataFrame(columns, index=_decode_index(stored["index"]))
     if "series" in stored:
-        index = pd.Index(_decode_column(stored["index"]))
+        index = _decode_index(stored["index"])
         return pd.Series(_decode_column(stored["series"]), index=index, name=stored["name"])
     if "array" in stored:
         return np.array(stored["array"])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from heldout_grader.answers import numbers
 from heldout_grader.answers.key import Plain
@@ -52,6 +53,24 @@ def _category_positions(axis: Any) -> tuple[Callable[[numbers.Floats], numbers.F
     return place, named
 
 
+def _is_error_bar(coordinates: Any) -> bool:
+    """seaborn draws a capped one as one line: three segments, with a gap after each."""
+    gaps = np.isnan(np.asarray(coordinates, dtype=float)).any(axis=1)
+    return np.array_equal(gaps, [False, False, True] * 2 + [False, False])
+
+
+def _on_dates(line: Any) -> list[Any]:
+    """pandas plots a regular series by its periods, whose first or last days were its dates."""
+    from matplotlib.dates import date2num
+
+    if not (frequency := getattr(line.axes, "freq", None)):
+        return []
+    x, y = line.get_xydata().T
+    periods = pd.PeriodIndex.from_ordinals(x.astype(int), freq=frequency)
+    ends = (periods.start_time, periods.end_time.normalize())
+    return [np.column_stack([date2num(dates), y]) for dates in ends]
+
+
 def _read_panel(axes: Any) -> Plain:
     from matplotlib.collections import PathCollection
     from matplotlib.container import BarContainer, ErrorbarContainer
@@ -72,6 +91,7 @@ def _read_panel(axes: Any) -> Plain:
 
     points: Pairs = []
     lines: list[Pairs] = []
+    also_as: dict[str, list[Pairs]] = {}
     bars: Pairs = []
     for collection in axes.collections:
         if isinstance(collection, PathCollection):
@@ -83,7 +103,9 @@ def _read_panel(axes: Any) -> Plain:
         vertices = pairs(line.get_xydata())
         if line.get_linestyle() == "None":
             points += vertices
-        elif len(vertices) > 1:
+        elif len(vertices) > 1 and not _is_error_bar(line.get_xydata()):
+            if dated := _on_dates(line):
+                also_as[str(len(lines))] = list(map(pairs, dated))
             lines.append(vertices)
     for container in axes.containers:
         if isinstance(container, BarContainer):
@@ -110,13 +132,14 @@ def _read_panel(axes: Any) -> Plain:
         texts = [getattr(other, f"get_{axis}label")() for other in shared]
         return named or any(texts) or bool(getattr(axes.figure, f"get_sup{axis}label")())
 
+    optional = {"series": len(series) > 1 and series, "also_as": also_as}
     return {
         "points": points,
         "lines": lines,
         "bars": bars,
         "scales": [axes.get_xscale(), axes.get_yscale()][:: -1 if named_y and not named_x else 1],
         "labelled": [labelled("x", named_x), labelled("y", named_y)],
-    } | ({"series": series} if len(series) > 1 else {})
+    } | {name: part for name, part in optional.items() if part}
 
 
 def capture(value: Any, probe: Plain) -> Plain:

@@ -1,6 +1,7 @@
 """Compare two figures by the data drawn, the scales of the axes and their labels."""
 
 import re
+from itertools import product
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from heldout_grader.answers.problems import Problem, too
 TOLERANCE = 1e-4
 CURVE_TOLERANCE = 0.01
 LEAST_OVERLAP = 0.5
+MOST_TURNS = 5
 
 
 def _array(pairs: list[list[float]]) -> Floats:
@@ -41,7 +43,10 @@ def _same_curve(found: Floats, wanted: Floats, scales: list[str], tolerance: flo
     if len(found) == len(wanted) and np.allclose(found[:, 0], wanted[:, 0]):
         return False
     low, high = max(found[0, 0], wanted[0, 0]), min(found[-1, 0], wanted[-1, 0])
-    if not high - low >= LEAST_OVERLAP * np.ptp(wanted[:, 0]):
+    # A curve may be drawn over a shorter range, but a jagged line is data and is wanted whole.
+    turns = np.count_nonzero(np.diff(np.sign(np.diff(wanted[:, 1]))))
+    overlap = 1 - CURVE_TOLERANCE if turns > max(MOST_TURNS, len(wanted) / 4) else LEAST_OVERLAP
+    if not high - low >= overlap * np.ptp(wanted[:, 0]):
         return False
     inside = wanted[(low <= wanted[:, 0]) & (wanted[:, 0] <= high), 0]
     grid = np.append(inside, [low, high])
@@ -57,6 +62,14 @@ def _is_guide(line: Floats) -> bool:
 def _doubles_back(line: Floats) -> bool:
     steps = np.diff(line[:, 0])
     return bool((steps > 0).any() and (steps < 0).any())
+
+
+def _spellings(panel: Plain) -> list[list[Floats]]:
+    """Each line as it was drawn, then in any other coordinates that mean the same."""
+    others = panel.get("also_as", {})
+    return [
+        list(map(_array, [line, *others.get(str(n), [])])) for n, line in enumerate(panel["lines"])
+    ]
 
 
 def _compare_data(panel: Plain, reference: Plain, tolerance: float) -> None:
@@ -80,8 +93,11 @@ def _compare_data(panel: Plain, reference: Plain, tolerance: float) -> None:
     wanted_lines = [line for line in map(_array, reference["lines"]) if not _is_guide(line)]
     if wanted_lines and any(_same_points(m, np.vstack(wanted_lines), tolerance) for m in marks[:2]):
         return
-    for wanted in wanted_lines:
-        if not any(_same_curve(line, wanted, reference["scales"], tolerance) for line in lines):
+    drawn = [line for spellings in _spellings(panel) for line in spellings]
+    for spellings in _spellings(reference):
+        if not _is_guide(wanted := spellings[0]) and not any(
+            _same_curve(*pair, reference["scales"], tolerance) for pair in product(drawn, spellings)
+        ):
             swapped = any(_same_points(line[:, ::-1], wanted, tolerance) for line in lines)
             raise Problem("swapped" if swapped else "line")
 

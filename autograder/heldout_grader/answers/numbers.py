@@ -15,6 +15,8 @@ from heldout_grader.answers.problems import Problem, wrong_type
 Floats = NDArray[np.float64]
 
 TOLERANCE = 1e-6
+# Rounding error, where the answer is exactly 0.
+ZERO = 1e-7
 FEWEST_DIGITS = 3
 # Beyond this many digits, rounding moves a number by less than the tolerance.
 MOST_DIGITS = 7
@@ -44,21 +46,24 @@ def agree(found: ArrayLike, wanted: ArrayLike, rules: Plain) -> NDArray[np.bool_
         gap = np.abs(given - right)
         # Rounding noise around zero is measured against the largest neighbour.
         noise = 1e-9 * max(np.max(size, where=np.isfinite(size), initial=0.0), 1e-3)
-        allowed = rules.get("tolerance", TOLERANCE) * size + noise
+        allowed = rules.get("tolerance", TOLERANCE) * size + (0 if rules.get("tiny") else noise)
         same = (given == right) | (np.isnan(given) & np.isnan(right))
         if rules.get("whole"):
             return np.asarray(same | (gap < 1e-6))
         same |= (gap <= allowed) & np.isfinite(right)
         leading = np.floor(np.log10(size))
-        # A table is rounded to decimal places, which leaves its smaller entries fewer digits.
         ranked = np.sort(leading[np.isfinite(leading)], axis=None)
         typical = ranked[(len(ranked) - 1) // 2] if len(ranked) else leading
         for first, digits in product((leading, typical), range(FEWEST_DIGITS, MOST_DIGITS)):
             if same.all():
                 break
-            unit = 10.0 ** (np.maximum(first, leading) - digits + 1)
-            on_grid = np.abs(given / unit - np.round(given / unit)) < 1e-7
-            same |= on_grid & (gap <= unit / 2 + 1e-9 * size)
+            unit = 10.0 ** (first - digits + 1)
+            units = given / unit
+            on_grid = np.abs(units - np.round(units)) < 1e-7 + 1e-12 * np.abs(units)
+            if first is typical:
+                # Rounding a whole table to decimal places leaves its smaller entries fewer digits.
+                on_grid = np.all(on_grid, where=np.isfinite(given))
+            same |= on_grid & np.isfinite(right) & (gap <= unit / 2 + 1e-9 * size)
     return np.asarray(same)
 
 
@@ -96,7 +101,7 @@ def capture(value: Any, probe: Plain) -> Plain:
 def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
     found, wanted = float(answer["number"]) + 0, reference["number"]
     whole = reference["whole"]
-    if agree(found, wanted, {**rules, "whole": whole}):
+    if agree(found, wanted, {**rules, "whole": whole}) or (wanted == 0 and abs(found) < ZERO):
         return
     if not np.isfinite(found):
         raise Problem("not_finite", found=found)

@@ -32,7 +32,7 @@ def _cell(item: Any) -> float | int | str | None:
     return str(item).removesuffix(" 00:00:00")[:200]
 
 
-def _column(values: "pd.Series[Any] | pd.Index[Any]") -> Column:
+def plain_column(values: "pd.Series[Any] | pd.Index[Any]") -> Column:
     return [_cell(item) for item in values.tolist()]
 
 
@@ -73,11 +73,12 @@ def capture(value: Any, probe: Plain) -> Plain:
     counted = index.name is None and index.equals(pd.RangeIndex(len(index)))
     return {
         "size": len(frame),
-        "columns": {name: _column(frame.iloc[:, i]) for i, name in enumerate(names)},
+        "columns": {name: plain_column(frame.iloc[:, i]) for i, name in enumerate(names)},
         "labels": []
         if counted
         else [
-            [_name(name), _column(index.get_level_values(i))] for i, name in enumerate(index.names)
+            [_name(name), plain_column(index.get_level_values(i))]
+            for i, name in enumerate(index.names)
         ],
     }
 
@@ -118,6 +119,20 @@ def _find(name: str, labels: Column, columns: Columns) -> str | None:
     )
 
 
+def _in_level_order(levels: list[list[Any]], like: list[list[Any]]) -> list[Column]:
+    """The levels of an index in the reference's order, known by their names or their labels."""
+    spare = list(levels)
+    ordered = []
+    for name, labels in like:
+        named = [level for level in spare if name and level[0] == name]
+        alike = [level for level in spare if set(map(_text, level[1])) == set(map(_text, labels))]
+        if len(levels) < 2 or not (named or alike):
+            return [labels for _, labels in levels]
+        spare.remove(level := (named or alike)[0])
+        ordered.append(level)
+    return [labels for _, labels in [*ordered, *spare]]
+
+
 def _pair_columns(answer: Plain, reference: Plain) -> tuple[Columns, list[Column]]:
     """The answer's columns under the reference's names, and its row labels.
 
@@ -138,7 +153,9 @@ def _pair_columns(answer: Plain, reference: Plain) -> tuple[Columns, list[Column
             if (found := _find(name, column, by_name)) is not None:
                 spare[name] = by_name[found]
                 levels.remove([found, by_name[found]])
-    labels = [level for _, level in levels]
+    labels = _in_level_order(levels, reference["labels"])
+    if UNNAMED in spare and len(unfilled := [name for name in wanted if name not in spare]) == 1:
+        spare[unfilled[0]] = spare.pop(UNNAMED)
     numbered = list(spare) == [str(i) for i in range(len(spare))] and not set(spare) & set(wanted)
     if len(spare) == len(wanted) and (len(wanted) == 1 or numbered):
         return dict(zip(wanted, spare.values(), strict=True)), labels
@@ -152,16 +169,17 @@ def _pair_columns(answer: Plain, reference: Plain) -> tuple[Columns, list[Column
 
 
 def _row_keys(levels: list[Column]) -> list[tuple[str, ...]]:
-    return [tuple(sorted(map(_text, row))) for row in zip(*levels, strict=True)]
+    return [tuple(map(_text, row)) for row in zip(*levels, strict=True)]
+
+
+def _sortable(item: Any) -> tuple[int, float, str]:
+    return (0, item, "") if isinstance(item, int | float) else (1, 0, _text(item))
 
 
 def _sorted_order(columns: Columns, like: Columns) -> list[int]:
     # Exact columns lead, so that rounding in the others cannot reorder the rows.
     names = sorted(like, key=lambda name: any(isinstance(item, float) for item in like[name]))
-    rows = [
-        [(0, item, "") if isinstance(item, int | float) else (1, 0, _text(item)) for item in row]
-        for row in zip(*(columns[name] for name in names), strict=True)
-    ]
+    rows = list(zip(*(map(_sortable, columns[name]) for name in names), strict=True))
     return sorted(range(len(rows)), key=rows.__getitem__)
 
 
@@ -217,6 +235,21 @@ def _compare_values(found: Columns, order: list[int], reference: Plain, rules: P
         raise Problem("rounded" if near else "cell", where=where, found=shown)
 
 
+def _in_order_but_for_ties(order: list[int], columns: Columns) -> bool:
+    """Rows may change places where they tie in every column that the reference is sorted by."""
+    tied = np.ones(len(order[1:]), dtype=bool)
+    ranks = [
+        pd.factorize(pd.Series(list(map(_sortable, c))), sort=True)[0] for c in columns.values()
+    ]
+    steps = list(map(np.diff, ranks))
+    while keys := [s for s in steps if (s[tied] > 0).any() != (s[tied] < 0).any()]:
+        tied &= keys[0] == 0
+    if tied.all():
+        return order == sorted(order)
+    groups = np.append(0, np.cumsum(~tied))
+    return bool((groups[order] == groups).all())
+
+
 def _compare_upright(answer: Plain, reference: Plain, rules: Plain) -> None:
     found, labels = _pair_columns(answer, reference)
     size = reference["size"]
@@ -231,7 +264,7 @@ def _compare_upright(answer: Plain, reference: Plain, rules: Plain) -> None:
             continue
         if len(set(order)) < size:
             continue
-        if not rules.get("ordered") or order == sorted(order):
+        if not rules.get("ordered") or _in_order_but_for_ties(order, reference["columns"]):
             return
         problems.insert(0, Problem("order"))
     if labels and reference["labels"] and (not problems or problems[0].code == "cell"):

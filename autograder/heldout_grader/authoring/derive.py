@@ -90,7 +90,7 @@ def derive_key(master: Master, recording: Recording) -> Key:
         master.title,
         [declaration.exercise for declaration in recording.declarations.values()],
         list(_cells(master, recording, key_id)),
-        list(master.files()),
+        list(master.students_files()),
         master.originals() if recording.declarations else {},
     )
 

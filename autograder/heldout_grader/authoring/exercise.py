@@ -13,13 +13,14 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
-from heldout_grader.answers import arguments, figures, functions
+from heldout_grader.answers import arguments, figures, functions, tables
 from heldout_grader.answers.capture import capture
 from heldout_grader.answers.key import Exercise, Mistake, Plain
 from heldout_grader.answers.problems import Problem
 from heldout_grader.running.flow import WORD
 
 PROBE_ROWS = 30
+TINY = 1e-9
 TAKES_FUNCTIONS = {"function", "scored", "intervals"}
 
 declared: list[Plain] = []
@@ -99,7 +100,15 @@ def _declare(name: str, kind: str, probe: Plain, rules: Plain, common: Common) -
 
 def number(name: str, *, tolerance: float | None = None, **common: Unpack[Common]) -> None:
     """One number. An `int` must be matched exactly."""
-    _declare(name, "number", {}, {"tolerance": tolerance}, common)
+    rules: Plain = {"tolerance": tolerance}
+    if 0 < abs(capture(_solution(name), "number", {}, {}).get("number", 0)) < TINY:
+        if tolerance is None:
+            raise ValueError(
+                f"`{name}` is next to zero. If that is rounding error, have the solution round it "
+                "to 0. If its size matters, as with a p-value, pass `tolerance=1e-6`"
+            )
+        rules["tiny"] = True
+    _declare(name, "number", {}, rules, common)
 
 
 def table(
@@ -190,7 +199,8 @@ def function(
 
 
 def _held_back(actual: "pd.Series[Any]") -> Plain:
-    return {"actual": actual.astype(float).tolist(), "labels": actual.index.tolist()}
+    labels = tables.plain_column(actual.index)
+    return {"actual": actual.astype(float).tolist(), "labels": labels}
 
 
 def scored(

@@ -1,4 +1,4 @@
-"""Find the data files and modules that must travel with a lesson."""
+"""Find the data files and modules beside a master that its code uses."""
 
 import ast
 import re
@@ -8,9 +8,7 @@ from pathlib import Path
 from heldout_grader.errors import UserError
 from heldout_grader.running.flow import parse
 
-
-def _nodes(sources: Sequence[str]) -> Iterator[ast.AST]:
-    return (node for source in sources if (tree := parse(source)) for node in ast.walk(tree))
+_WRITING = re.compile(r"to_\w+|save\w*|dump|write_\w+")
 
 
 def _spelt_path(node: ast.AST) -> str:
@@ -28,29 +26,47 @@ def _spelt_path(node: ast.AST) -> str:
     return "/".join(texts) if all(texts) else ""
 
 
-def _modules(folder: Path, sources: Sequence[str]) -> Iterator[str]:
-    for node in _nodes(sources):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            names = [str(node.module)] if isinstance(node, ast.ImportFrom) else []
-            for name in names or [alias.name for alias in node.names]:
-                module = folder / f"{name}.py"
-                # A lesson on pandas may well have a master called pandas.py.
-                if module.is_file() and b"heldout_grader.authoring" not in module.read_bytes():
-                    yield module.name
+def _written(call: ast.Call) -> Iterator[str]:
+    action = str(getattr(call.func, "attr", getattr(call.func, "id", "")))
+    given = [getattr(call.func, "value", call.func), *call.args, *(k.value for k in call.keywords)]
+    texts = list(map(_spelt_path, given))
+    if _WRITING.fullmatch(action) or (action == "open" and {"w", "wb"}.intersection(texts)):
+        yield from texts
 
 
-def local_files(master: Path, code: Sequence[str], given: Sequence[str]) -> dict[str, Path]:
-    """By the name that the code uses. Modules come only from the code that students are `given`,
-    since one that a solution imports may hold the answer.
-    """
+def _imported(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.ImportFrom):
+        return [f"{node.module}.py"]
+    return [f"{alias.name}.py" for alias in node.names] if isinstance(node, ast.Import) else []
+
+
+def local_files(master: Path, sources: Sequence[str], imports: bool = True) -> dict[str, Path]:
+    """Those that `sources`, or the modules that they import, name before they write them."""
     folder = master.parent
-    texts = {*map(_spelt_path, _nodes(code)), *_modules(folder, given)}
-    names = sorted(text for text in texts if re.fullmatch(r".{1,120}\.\w+", text))
-    found = {name: folder / name for name in names if (folder / name).is_file()}
+    found: dict[str, Path] = {}
+    made: set[str] = set()
+
+    def search(source: str) -> None:
+        for statement in (parse(source) or ast.Module([], [])).body:
+            nodes = list(ast.walk(statement))
+            made.update(*(_written(node) for node in nodes if isinstance(node, ast.Call)))
+            for name in set(map(_spelt_path, nodes)) - made:
+                if re.fullmatch(r".{1,120}\.\w+", name) and (folder / name).is_file():
+                    found[name] = folder / name
+            for name in (name for node in nodes if imports for name in _imported(node)):
+                if name not in found and (folder / name).is_file():
+                    module = (folder / name).read_text(encoding="utf-8-sig", errors="replace")
+                    # A lesson on pandas may well have a master called pandas.py.
+                    if "heldout_grader.authoring" not in module:
+                        found[name] = folder / name
+                        search(module)
+
+    for source in sources:
+        search(source)
     for name in found:
         if Path(name).is_absolute() or ".." in Path(name).parts:
             raise UserError(
                 f"{master.name} reads {name}, which students will not have. Move it into "
                 "the master's folder, and name it by a relative path."
             )
-    return found
+    return dict(sorted(found.items()))

@@ -10,7 +10,7 @@ from pathlib import Path
 from heldout import datasets
 from heldout_grader.authoring.local_files import local_files
 from heldout_grader.errors import UserError
-from heldout_grader.running.flow import parse
+from heldout_grader.running.flow import flow_of, names_read, parse
 
 HEADING = re.compile(r"^(#+) (Exercise|Quiz): *(.+?) *$", re.MULTILINE)
 SEED_LINE = re.compile(r"^SEED = \d+$", re.MULTILINE)
@@ -61,12 +61,27 @@ class Master:
 
     def files(self) -> dict[str, Path]:
         """The files in or below the master's folder that its code names or imports."""
-        return local_files(
-            self.path, [cell.source for cell in self.code], self._given_to_students()
-        )
+        return local_files(self.path, [cell.source for cell in self.code])
 
-    def _given_to_students(self) -> list[str]:
-        return [cell.source for cell in self.cells if cell.role in {"worked", "seed"}]
+    def students_files(self) -> dict[str, Path]:
+        """Not what only the author's cells read, nor a module that only a solution imports."""
+        given = [cell.source for cell in self.code if cell.role in {"worked", "seed"}]
+        solutions = [cell.source for cell in self.code if cell.role == "solution"]
+        named = local_files(self.path, given) | local_files(self.path, solutions, imports=False)
+        return {name: path for name, path in self.files().items() if name in named}
+
+    def answers_use_author_cells(self) -> bool:
+        """Then the answers can change while the key's id stays."""
+        private: set[str] = set()
+        for cell in self.code:
+            flow = flow_of(cell.source)
+            if cell.role == "author":
+                private |= flow.binds - {"exercise"}
+            elif not private.isdisjoint(names_read(cell.source)):
+                return True
+            else:
+                private -= flow.settles
+        return False
 
     def originals(self) -> dict[str, bool]:
         code = "\n".join(cell.source for cell in self.code)
@@ -104,9 +119,10 @@ def declaration_in(source: str) -> ast.Call | None:
 
 
 def _first_role(cell_type: str, source: str, tags: list[str]) -> str:
+    private = "notes" in tags or "author" in tags
     if cell_type != "code":
-        return "notes" if "notes" in tags else "prose"
-    if "author" in tags or "heldout_grader.authoring" in source:
+        return "notes" if private else "prose"
+    if private or "heldout_grader.authoring" in source:
         return "author"
     return "seed" if SEED_LINE.search(source) else "worked"
 

@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import pickle
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,11 @@ import pandas as pd
 from heldout_grader.answers.key import Plain
 from heldout_grader.authoring import exercise
 from heldout_grader.running.skipping import HIDDEN_STATE
-from heldout_grader.running.snapshots import generator_states, library_settings
+from heldout_grader.running.snapshots import generator_states, library_settings, package_of
 
 _CONTAINERS = (pd.DataFrame, pd.Series, np.ndarray, list, dict, set, np.random.Generator)
+# Their objects either have a fingerprint or stay as they were made.
+_WATCHED_PACKAGES = {"builtins", "datetime", "heldout", "numpy", "pandas", "statsmodels"}
 
 _fingerprints: dict[str, tuple[object, object]] = {}
 _set_aside: dict[str, Any] = {}
@@ -41,10 +44,17 @@ def _fingerprint(value: Any) -> object:
         return value.shape, hashlib.sha1(value.tobytes()).digest()
     if isinstance(value, set | np.random.Generator | np.random.RandomState):
         return pickle.dumps(value)
-    # An estimator or an Axes changes by gaining attributes or children.
-    if hasattr(value, "get_params") or hasattr(value, "get_children"):
-        return [id(item) for item in vars(value).values()]
     return id(value)
+
+
+def _changes_unseen(value: Any) -> bool:
+    """Whether merely using it, as with an Axes, a sampler or a reader, may leave it different."""
+    if isinstance(value, list | tuple | dict):
+        return any(map(_changes_unseen, value.values() if isinstance(value, dict) else value))
+    if isinstance(value, np.ndarray):
+        return value.dtype == object and any(map(_changes_unseen, value.flat))
+    unwatched = not callable(value) and package_of(value) not in _WATCHED_PACKAGES
+    return unwatched or isinstance(value, Iterator)
 
 
 def _hidden_state(seeded: bool) -> object:
@@ -53,7 +63,7 @@ def _hidden_state(seeded: bool) -> object:
     return seeded and generator_states(), library_settings(), files
 
 
-def changed_in_place(namespace: dict[str, Any], seeded: bool) -> list[str]:
+def changed_in_place(namespace: dict[str, Any], seeded: bool, reads: list[str]) -> list[str]:
     """The variables that still name the same object as at the last call, with other contents."""
     now = {
         name: (value, _fingerprint(value))
@@ -64,11 +74,14 @@ def changed_in_place(namespace: dict[str, Any], seeded: bool) -> list[str]:
     before = dict(_fingerprints)
     _fingerprints.clear()
     _fingerprints.update(now)
-    return sorted(
+    changed = {
         name
         for name, (value, contents) in now.items()
         if name in before and before[name][0] is value and before[name][1] != contents
-    )
+    }
+    if any(_changes_unseen(before[name][0]) for name in reads if name in before):
+        changed.add(HIDDEN_STATE)
+    return sorted(changed)
 
 
 def _copy(value: Any) -> Any:

@@ -6,7 +6,7 @@ from itertools import compress
 from heldout_grader.answers.key import Exercise, Mistake, Plain
 from heldout_grader.authoring.master import Master, MasterCell
 from heldout_grader.errors import UserError
-from heldout_grader.running.flow import uses_reflection
+from heldout_grader.running.flow import names_read, uses_reflection
 from heldout_grader.running.skipping import cells_to_run
 from heldout_grader.running.steps import MEGABYTE, Limits, Output, Step
 from heldout_grader.running.supervisor import run_steps
@@ -15,6 +15,10 @@ from heldout_grader.running.workers import Workers
 PROBES = "heldout_grader.authoring.probes"
 AUTHOR_LIMITS = Limits(
     cell_seconds=300, notebook_seconds=1200, memory_bytes=8192 * MEGABYTE, cell_figures=20
+)
+NOT_COPIED = (
+    "If it is a file of yours: the lesson runs in a folder of its own, with only the files whose "
+    'whole path its code spells out, as in "data/a.csv", and the modules right beside the master.'
 )
 
 
@@ -68,7 +72,6 @@ def _run(
     replay: bool = False,
 ) -> Recording:
     seeded = any("seed(" in cell.source for cell in cells)
-    changes = Step(call=f"{PROBES}:changed_in_place", arguments=(seeded,)) if watch else Step()
     steps = []
     for cell in cells:
         visible = cell.role not in {"author", "declaration"}
@@ -76,7 +79,10 @@ def _run(
             Step(cell.source, shown and visible, replayable=replay and cell.role == "worked")
         )
         steps.append(Step(call=f"{PROBES}:take_declaration"))
-        steps.append(changes)
+        watched = (seeded, sorted(names_read(cell.source)))
+        steps.append(
+            Step(call=f"{PROBES}:changed_in_place", arguments=watched) if watch else Step()
+        )
     results = run_steps(steps, workers, AUTHOR_LIMITS, master.files(), trusted=True)
     recording = Recording()
     for index, cell in enumerate(cells):
@@ -89,6 +95,8 @@ def _run(
             recording.false_claims.append(
                 f"{master.place(cell)}: a claim is false. {detail}".strip()
             )
+        elif error.startswith(("FileNotFoundError", "ModuleNotFoundError")):
+            raise UserError(f"{master.place(cell)}: {error}. {NOT_COPIED}")
         elif error:
             raise UserError(f"{master.place(cell)}: {error}")
         if bool(declared.value) != (cell.role == "declaration"):

@@ -152,13 +152,15 @@ def _assess(
     def assess_candidate(candidate: Candidate) -> tuple[Record, Work]:
         try:
             submitted = read_submission(candidate.read(), candidate.name)
+        except Unreadable:
+            raise
         except UserError as cause:
             raise Unreadable(str(cause)) from None
         chosen = replace(record, file=candidate.name, timestamp=candidate.timestamp)
         try:
             return _assess_file(chosen, submitted, assignment, workers, limits)
         except Unreadable as cause:
-            raise Unreadable(f"{candidate.name}: {cause}") from None
+            raise type(cause)(f"{candidate.name}: {cause}") from None
 
     return choose(record, submission, assess_candidate)
 

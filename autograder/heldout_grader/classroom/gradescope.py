@@ -66,7 +66,11 @@ def _files(assignment: Assignment) -> Iterator[tuple[Path, str]]:
     for path in sorted([*DATA_FOLDER.glob("*.csv"), *DATA_FOLDER.glob("*.md")]):
         yield path, f"packages/heldout/data/{path.name}"
     key = key_path(assignment.root, assignment.name, assignment.key.id)
-    own = [assignment.home / "release.json", assignment.master_path, *assignment.files.values()]
+    own = [
+        assignment.home / "release.json",
+        assignment.master_path,
+        *assignment.master.files().values(),
+    ]
     for path in [key, *own]:
         yield path, f"course/{path.relative_to(assignment.root).as_posix()}"
 

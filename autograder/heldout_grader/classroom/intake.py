@@ -26,7 +26,7 @@ class Candidate:
 
     `read` raises `UserError` for a damaged file. Call it from any thread of the collecting
     process. `timestamp` is that of this file's attempt, which is what a penalty must rest on.
-    Copies of one file, such as `x (1).ipynb` and `x (2).ipynb`, have the same `original`.
+    Copies of one file, such as `x.ipynb`, `x (2).ipynb` and `x.py`, have the same `original`.
     """
 
     name: str
@@ -174,10 +174,13 @@ def _kind(entry: Entry) -> Kind:
 
 
 def _original(entry: Entry, claim: Claim) -> str:
-    return COPY_NUMBER.sub("", entry.name.lower()).replace(f"_{claim.upload_order}_", "_")
+    name = COPY_NUMBER.sub("", entry.name.lower()).replace(f"_{claim.upload_order}_", "_")
+    return re.sub(r"\.(ipynb|py)$", "", name)
 
 
-def _rank(entry: Entry, claim: Claim, lesson: str) -> tuple[datetime, int, int, bool, int, int]:
+def _rank(
+    entry: Entry, claim: Claim, lesson: str
+) -> tuple[datetime, int, int, bool, int, int, str]:
     """Larger is better."""
     name = entry.parts[-1].lower()
     copy = COPY_NUMBER.search(name)
@@ -188,6 +191,7 @@ def _rank(entry: Entry, claim: Claim, lesson: str) -> tuple[datetime, int, int, 
         lesson.lower() in name,
         int(copy[1] or copy[2]) if copy else 0,
         -len(entry.parts),
+        name,
     )
 
 

@@ -93,7 +93,8 @@ def _holds_a_class(entries: Sequence[Entry], lesson: str) -> bool:
 
 
 def _is_named_after(lesson: str, name: str) -> bool:
-    return bool(re.fullmatch(rf"{re.escape(lesson)}([\W_]|\d|copy)*", name, re.I))
+    # A longer number is a student's id, and no copy's.
+    return bool(re.fullmatch(rf"{re.escape(lesson)}([\W_]|\d\d?(?!\d)|copy)*", name, re.I))
 
 
 def _lms(entries: Sequence[Entry]) -> tuple[str, Claims] | None:

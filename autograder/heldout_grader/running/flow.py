@@ -149,6 +149,12 @@ def flow_of(source: str) -> Flow:
         return unknown
 
 
+def names_read(source: str) -> frozenset[str]:
+    """Its `reads`, without the words that stand only in strings."""
+    reads, tree = flow_of(source).reads, parse(source)
+    return reads & {n.id for n in ast.walk(tree) if isinstance(n, ast.Name)} if tree else reads
+
+
 def up_to_last_definition(source: str) -> str:
     """The cell without what follows its last function or class, or nothing if that is no less."""
     tree = parse(source)

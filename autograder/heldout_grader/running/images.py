@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from urllib.parse import unquote
 
 from heldout_grader.running.steps import MEGABYTE
 
@@ -11,7 +12,7 @@ LABEL = re.compile(r"\(Pasted image \d+\)")
 NOT_SHOWN = "(A pasted image that is only in the submitted file)"
 # JupyterLab and VS Code attach an image to its cell. Colab writes it into the text.
 _REFERENCE = re.compile(
-    r"!\[[^\[\]]*+\]\((attachment:[^()\n]*+(?:\([^()\n]*+\)[^()\n]*+)?|data:[^()]*+)\)"
+    r"!\[[^\[\]]*+\]\(<?(attachment:[^()\n]*+(?:\([^()\n]*+\)[^()\n]*+)?|data:[^()]*+)\)"
     r"""|<img\b[^<>]{0,200}?\bsrc=["']((?:attachment|data):[^"'<>]*+)["'][^<>]*+>"""
 )
 # No SVG, which can hold a script.
@@ -19,7 +20,10 @@ _PICTURE = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,[A-Za-z0-9+/]++
 
 
 def _attached(name: str, attachments: Any) -> str:
-    bundle = attachments.pop(name, None) if isinstance(attachments, dict) else None
+    name = name.partition(' "')[0].removesuffix(">")
+    if not isinstance(attachments, dict):
+        return ""
+    bundle = attachments.pop(name, None) or attachments.pop(unquote(name), None)
     for kind, content in bundle.items() if isinstance(bundle, dict) else ():
         parts = content if isinstance(content, list) else [content]
         return f"data:{kind};base64,{''.join(map(str, parts))}"

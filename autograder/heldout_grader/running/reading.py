@@ -25,11 +25,16 @@ NOT_NOTEBOOKS = {
     b"{\\rtf": "a rich text file",
 }
 START = re.compile(r"""^[ \t]*start\(\s*["']([\w-]+)["'],\s*key=["'](\w+)["']""", re.MULTILINE)
+AUTHORING = re.compile(r"^from heldout_grader\.authoring import", re.MULTILINE)
 STUDENT_ID = re.compile(r"""^STUDENT_ID\s*=\s*(?:"(.*?)"|'(.*?)'|(\d+))""", re.MULTILINE)
 
 
 class Unreadable(UserError):
     """The file is not this lesson's notebook. It gets an empty score, never zero."""
+
+
+class Unrelated(Unreadable):
+    """The file is sound, but holds something else."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,11 @@ class Submitted:
     def built_with(self) -> tuple[str, str] | None:
         """The lesson and the key that the notebook names."""
         return next(((match[1], match[2]) for match in self._find(START)), None)
+
+    @property
+    def is_a_master(self) -> bool:
+        """The masters come along when a student zips the whole project."""
+        return bool(self._find(AUTHORING))
 
     @property
     def student_id(self) -> str:
@@ -133,6 +143,11 @@ def _read(data: bytes, name: str) -> Submitted:
 def read_submission(data: bytes, name: str) -> Submitted:
     """Outputs stored in the file are never read: everything is run afresh."""
     try:
-        return _read(data, name)
+        submitted = _read(data, name)
     except Unreadable as cause:
         raise Unreadable(f"{name} {cause}.") from None
+    if submitted.is_a_master:
+        raise Unrelated(
+            f"{name} is a lesson's master, with its solutions, and not a student's work."
+        )
+    return submitted

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from heldout_grader.answers.key import Key, LessonCell
 from heldout_grader.running.flow import flow_of, parse
-from heldout_grader.running.reading import Submitted, Unreadable
+from heldout_grader.running.reading import Submitted, Unrelated
 from heldout_grader.running.submitted_cell import SubmittedCell
 
 CHECK = re.compile(r"""^[ \t]*check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
@@ -190,7 +190,7 @@ def _damage(submitted: Submitted, cells: list[Cell], key: Key) -> list[str]:
 def repair(submitted: Submitted, key: Key) -> tuple[list[Cell], list[str]]:
     """The cells with their roles, and a sentence for each kind of damage put right."""
     if submitted.built_with and submitted.built_with[0] != key.lesson:
-        raise Unreadable(f"This is the notebook of {submitted.built_with[0]}, not of {key.lesson}.")
+        raise Unrelated(f"This is the notebook of {submitted.built_with[0]}, not of {key.lesson}.")
     matcher = _Matcher(key)
     parts = [(n, part) for n, cell in submitted.numbered() for part in matcher.split(cell)]
     cells = [matcher.match(part) for _, part in parts]
@@ -199,5 +199,5 @@ def repair(submitted: Submitted, key: Key) -> tuple[list[Cell], list[str]]:
     _adopt_written(cells, key)
     cells = [replace(cell, number=n) for cell, (n, _) in zip(cells, parts, strict=True)]
     if not any(cell.role in {"answer", "written"} for cell in cells):
-        raise Unreadable(f"This notebook holds none of the exercises of {key.lesson}.")
+        raise Unrelated(f"This notebook holds none of the exercises of {key.lesson}.")
     return cells, [*submitted.repairs, *_damage(submitted, cells, key)]

@@ -155,11 +155,23 @@ class Run:
         return any(self.plan.cells[index].role == "worked" for index in self.errors)
 
 
+def _later_errors(marked: Marked) -> list[str]:
+    """Not those of mounting Colab's drive, on which no answer depends."""
+    return [
+        output.content
+        for cell, outputs in zip(marked.cells, marked.outputs, strict=True)
+        for output in outputs
+        if output.kind == "error" and "google.colab" not in cell.source
+    ]
+
+
 def _note_packages(marked: Marked, errors: Iterable[str]) -> None:
     """A package that the student has and the grader lacks is no fault of theirs."""
     messages = [verdict.message for verdict in marked.verdicts.values()]
     if found := next(filter(None, map(NO_PACKAGE.search, [*errors, *messages])), None):
-        if any(NO_PACKAGE.search(message) or "NameError" in message for message in messages):
+        used = any("NameError" in text for text in [*messages, *_later_errors(marked)])
+        wrong = any(verdict.status == "wrong" for verdict in marked.verdicts.values())
+        if wrong and (used or any(map(NO_PACKAGE.search, messages))):
             marked.troubles.append(f"A failed import may have cost marks. {found[0][:200]}")
         else:
             marked.repairs.append(f"A failed import was passed over. {found[0][:200]}")
