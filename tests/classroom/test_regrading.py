@@ -155,7 +155,7 @@ def test_a_master_or_scratch_work_beside_the_notebook_changes_nothing(tiny):
 
 def test_a_folder_of_several_students_is_not_taken_for_drafts(tiny):
     for section in ("a", "b"):
-        for name, blank in {"ada": [], "bo": ["total"], "cy": ["double"]}.items():
+        for name, blank in {"ada": [], "bo": ["total"]}.items():
             paper = tiny.paper(**{exercise: f"{exercise} = ..." for exercise in blank})
             paper.save(tiny.inbox / section / f"{name}.ipynb")
     tiny.grade()

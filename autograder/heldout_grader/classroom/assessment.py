@@ -162,7 +162,7 @@ def _assess(
         except Unreadable as cause:
             raise type(cause)(f"{candidate.name}: {cause}") from None
 
-    return choose(record, submission, assess_candidate)
+    return choose(record, submission, assignment.name, assess_candidate)
 
 
 def assess(

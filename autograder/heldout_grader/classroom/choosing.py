@@ -47,7 +47,7 @@ def _instead_of(other: Record, chosen: Record) -> str:
     )
 
 
-def _best(assessed: list[Assessed]) -> Assessed:
+def _best(assessed: list[Assessed], lesson: str) -> Assessed:
     """File names do not say which is the draft. The best counts; a doubt needs attention."""
     record, work = max(
         assessed, key=lambda pair: (pair[0].automatic_score, len(_answered(pair[0])))
@@ -56,8 +56,10 @@ def _best(assessed: list[Assessed]) -> Assessed:
     others = [other for other, _ in assessed if other is not record]
     for other in others:
         (notes if _is_draft_of(other, record) else concerns).append(_instead_of(other, record))
-    begun = [other for other in others if _answered(other) and other.outcomes != record.outcomes]
-    if len(begun) > 1 or concerns != record.concerns:
+    begun = [each.file for each, _ in assessed if _answered(each)]
+    # One student seldom has two notebooks under names of their own.
+    renamed = [name for name in begun if lesson.lower() not in name.rpartition("/")[2].lower()]
+    if len(begun) > 2 or len(renamed) > 1 or concerns != record.concerns:
         concerns.append(SEVERAL_PEOPLE)
     return replace(record, notes=notes, concerns=concerns), work
 
@@ -72,7 +74,7 @@ def _fuller_earlier(chosen: Record, earlier: list[Candidate], assess: Assess) ->
                     yield f"The later file has fewer answers. {_instead_of(other, chosen)}"
 
 
-def choose(unread: Record, submission: Submission, assess: Assess) -> Assessed:
+def choose(unread: Record, submission: Submission, lesson: str, assess: Assess) -> Assessed:
     """The best file in the latest attempt that holds this lesson, and why none before would do."""
     refused: list[tuple[Candidate, Unreadable]] = []
     assessed: dict[str, Assessed] = {}
@@ -99,7 +101,7 @@ def choose(unread: Record, submission: Submission, assess: Assess) -> Assessed:
     ]
     if not assessed:
         return replace(unread, concerns=refusals[:5]), {}
-    record, work = _best(list(assessed.values()))
+    record, work = _best(list(assessed.values()), lesson)
     instead = [*refusals[:5], f"{record.file} was marked instead."] if refusals else []
     fuller = islice(_fuller_earlier(record, superseded, assess), 1)
     return replace(record, concerns=[*instead, *record.concerns, *fuller, *untried]), work
