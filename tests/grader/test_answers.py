@@ -372,7 +372,7 @@ def test_a_legend_may_be_reworded_but_not_swapped(draw):
     assert refused(verdict(curves("test MSE", "train MSE")), "wrong series")
 
 
-@pytest.mark.parametrize("frequency", ["D", "W", "MS", "ME"])
+@pytest.mark.parametrize("frequency", ["D", "B", "h", "W", "MS", "ME", "QE", "YS"])
 def test_a_time_series_from_either_library_and_whole(frequency):
     sales = HOUSES["price"].head(40).set_axis(pd.date_range("2020", periods=40, freq=frequency))
     ways = [lambda s: s.plot(ax=labelled()), lambda s: sns.lineplot(s, ax=labelled())]

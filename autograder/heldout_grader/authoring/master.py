@@ -61,14 +61,14 @@ class Master:
 
     def files(self) -> dict[str, Path]:
         """The files in or below the master's folder that its code names or imports."""
-        return local_files(self.path, [cell.source for cell in self.code])
+        named = local_files(self.path, [cell.source for cell in self.code]) | self.students_files()
+        return dict(sorted(named.items()))
 
     def students_files(self) -> dict[str, Path]:
         """Not what only the author's cells read, nor a module that only a solution imports."""
-        given = [cell.source for cell in self.code if cell.role in {"worked", "seed"}]
-        solutions = [cell.source for cell in self.code if cell.role == "solution"]
-        named = local_files(self.path, given) | local_files(self.path, solutions, imports=False)
-        return {name: path for name, path in self.files().items() if name in named}
+        theirs = [cell for cell in self.code if cell.role in {"worked", "seed", "solution"}]
+        given = local_files(self.path, [c.source for c in theirs if c.role != "solution"])
+        return local_files(self.path, [c.source for c in theirs], imports=False) | given
 
     def answers_use_author_cells(self) -> bool:
         """Then the answers can change while the key's id stays."""
