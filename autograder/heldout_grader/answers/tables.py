@@ -121,13 +121,16 @@ def _find(name: str, labels: Column, columns: Columns) -> str | None:
 
 def _in_level_order(levels: list[list[Any]], like: list[list[Any]]) -> list[Column]:
     """The levels of an index in the reference's order, known by their names or their labels."""
+    as_given = [labels for _, labels in levels]
+    if len(levels) < 2:
+        return as_given
     spare = list(levels)
     ordered = []
     for name, labels in like:
         named = [level for level in spare if name and level[0] == name]
         alike = [level for level in spare if set(map(_text, level[1])) == set(map(_text, labels))]
-        if len(levels) < 2 or not (named or alike):
-            return [labels for _, labels in levels]
+        if not (named or alike):
+            return as_given
         spare.remove(level := (named or alike)[0])
         ordered.append(level)
     return [labels for _, labels in [*ordered, *spare]]

@@ -63,6 +63,11 @@ def _declaration(master: Master, fields: Plain, earlier: dict[str, Declaration])
     return Declaration(replace(exercise, title=title, mistakes=mistakes), **fields)
 
 
+def _watching(cell: MasterCell, seeded: bool) -> Step:
+    reads = sorted(names_read(cell.source))
+    return Step(call=f"{PROBES}:changed_in_place", arguments=(seeded, reads))
+
+
 def _run(
     master: Master,
     cells: list[MasterCell],
@@ -79,10 +84,7 @@ def _run(
             Step(cell.source, shown and visible, replayable=replay and cell.role == "worked")
         )
         steps.append(Step(call=f"{PROBES}:take_declaration"))
-        watched = (seeded, sorted(names_read(cell.source)))
-        steps.append(
-            Step(call=f"{PROBES}:changed_in_place", arguments=watched) if watch else Step()
-        )
+        steps.append(_watching(cell, seeded) if watch else Step())
     results = run_steps(steps, workers, AUTHOR_LIMITS, master.files(), trusted=True)
     recording = Recording()
     for index, cell in enumerate(cells):

@@ -151,11 +151,10 @@ def _assess(
 ) -> tuple[Record, Work]:
     def assess_candidate(candidate: Candidate) -> tuple[Record, Work]:
         try:
-            submitted = read_submission(candidate.read(), candidate.name)
-        except Unreadable:
-            raise
+            data = candidate.read()
         except UserError as cause:
             raise Unreadable(str(cause)) from None
+        submitted = read_submission(data, candidate.name)
         chosen = replace(record, file=candidate.name, timestamp=candidate.timestamp)
         try:
             return _assess_file(chosen, submitted, assignment, workers, limits)

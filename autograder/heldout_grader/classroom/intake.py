@@ -32,8 +32,8 @@ class Candidate:
     name: str
     kind: Kind
     read: Callable[[], bytes]
-    timestamp: datetime | None = None
-    original: str = ""
+    timestamp: datetime | None
+    original: str
 
 
 @dataclass(frozen=True)

@@ -155,6 +155,7 @@ def names_read(source: str) -> frozenset[str]:
     return reads & {n.id for n in ast.walk(tree) if isinstance(n, ast.Name)} if tree else reads
 
 
+@lru_cache(maxsize=512)
 def up_to_last_definition(source: str) -> str:
     """The cell without what follows its last function or class, or nothing if that is no less."""
     tree = parse(source)

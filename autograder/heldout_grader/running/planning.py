@@ -58,10 +58,11 @@ def plan_run(cells: list[Cell], key: Key, shown: bool, every_cell: bool) -> Plan
             plan.runs[index] = len(plan.steps)
             own = cell.is_students_code
             replay = replayable and cell.number not in in_parts and not own
-            step = Step(sources[index], shown and own, replayable=replay, goes_on=goes_on)
+            code = sources[index]
             # A slow trial of a function must not take the function with it.
+            fallback = up_to_last_definition(code) if own else ""
             plan.steps.append(
-                replace(step, fallback=up_to_last_definition(step.code) if own else "")
+                Step(code, shown and own, replayable=replay, goes_on=goes_on, fallback=fallback)
             )
         for exercise in captured_after[index]:
             plan.captures[exercise.name].append(len(plan.steps))
