@@ -38,8 +38,9 @@ def open_and_run(page, lab, title):
     page.get_by_role("link", name=title).click()
     notebook = page.get_by_role("tabpanel", name=re.compile(r"^\d\d_"))
     expect(notebook.get_by_role("heading", name=title)).to_be_visible()
-    expect(notebook.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
-        "data-status", "idle"
+    # JupyterLab drops a run that comes before the kernel. The toolbar says "idle" even then.
+    expect(page.locator("#jp-main-statusbar")).to_contain_text(
+        re.compile(r"\| Idle.*\d\d_\w+\.ipynb")
     )
     menu(page, "Run", "Run All Cells")
     expect(notebook.get_by_text(re.compile(r"0 of \d+ exercises right"))).to_be_attached()
