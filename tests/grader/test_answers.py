@@ -339,7 +339,7 @@ def test_a_scatter_with_a_line():
         axes.plot(grid, slope * np.array(grid))
         return axes
 
-    reference = sns.scatterplot(HOUSES, x="livingArea", y="price", hue="fuel", ax=labelled())
+    reference = sns.scatterplot(HOUSES, x="livingArea", y="price", ax=labelled())
     reference.plot(HOUSES["livingArea"], 100 * HOUSES["livingArea"])
     verdict = judge_of("figure", reference)
     assert verdict(draw(HOUSES[::-1])).status == verdict(draw().figure).status == "right"
@@ -350,6 +350,51 @@ def test_a_scatter_with_a_line():
     assert refused(verdict(draw(ylabel="")), "label its y axis")
     assert verdict(plt.subplots()[1]).status == "blank"
     assert refused(verdict(labelled()), "no data")
+
+
+def by_seaborn(hue="fuel", **options):
+    return sns.scatterplot(HOUSES, x="age", y="price", hue=hue, ax=labelled(), **options)
+
+
+def in_a_loop(draw):
+    axes = labelled()
+    for _, rows in HOUSES.groupby("fuel"):
+        draw(axes, rows["age"], rows["price"])
+    return axes
+
+
+@pytest.mark.parametrize(
+    "coloured",
+    [
+        lambda: by_seaborn(palette="Set2", style="heating", alpha=0.3, legend=False),
+        lambda: sns.relplot(HOUSES[::-1], x="age", y="price", hue="fuel"),
+        lambda: sns.lmplot(HOUSES, x="age", y="price", hue="fuel", ci=None),
+        lambda: labelled().scatter(HOUSES["age"], HOUSES["price"], c=HOUSES["fuel"].cat.codes),
+        lambda: in_a_loop(lambda axes, x, y: axes.scatter(x, y)),
+        lambda: in_a_loop(lambda axes, x, y: axes.scatter(x, y, marker="x")),
+        lambda: in_a_loop(lambda axes, x, y: axes.plot(x, y, "o", mfc="none")),
+    ],
+)
+def test_groups_may_have_any_colours(coloured):
+    assert judge_of("figure", by_seaborn())(coloured()).status == "right"
+    assert judge_of("figure", by_seaborn(None))(coloured()).status == "right"
+
+
+def test_the_solutions_hue_is_wanted_unless_it_is_a_gradient():
+    verdict = judge_of("figure", sns.relplot(HOUSES, x="age", y="price", hue="fuel"))
+    assert refused(verdict(by_seaborn(None)), "a colour of its own")
+    assert refused(verdict(by_seaborn("heating")), "other groups")
+    assert judge_of("figure", by_seaborn("livingArea"))(by_seaborn(None)).status == "right"
+
+
+def test_facets_in_any_order():
+    def facets(*levels):
+        return sns.relplot(HOUSES, x="age", y="price", col="fuel", col_order=levels)
+
+    verdict = judge_of("figure", facets("gas", "oil"))
+    assert verdict(facets("oil", "gas")).status == "right"
+    assert refused(verdict(facets("oil", "electric")), "too few points")
+    assert verdict(facets("gas", "gas")).status == "wrong"
 
 
 def test_points_may_be_joined_only_from_left_to_right():

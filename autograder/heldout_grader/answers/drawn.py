@@ -12,6 +12,9 @@ from heldout_grader.answers.problems import Problem, wrong_type
 
 Pairs = list[list[float]]
 
+# More colours than this are a gradient, and no groups.
+MOST_GROUPS = 12
+
 
 def _panels(value: Any) -> list[Any]:
     """The Axes behind whatever a plotting call returned."""
@@ -69,6 +72,31 @@ def _on_dates(line: Any) -> list[Any]:
     periods = pd.PeriodIndex.from_ordinals(x.astype(int), freq=frequency)
     ends = (periods.start_time, periods.end_time.normalize())
     return [np.column_stack([date2num(dates), y]) for dates in ends]
+
+
+def _dots_by_colour(axes: Any) -> list[Any]:
+    """The coordinates of the dots of each colour, if there are a few colours."""
+    from matplotlib.collections import PathCollection
+    from matplotlib.colors import to_rgba_array
+
+    layers: list[tuple[Any, Any, Any]] = [
+        (line.get_xydata(), to_rgba_array(line.get_markerfacecolor()), line.get_markeredgecolor())
+        for line in axes.lines
+        if line.get_linestyle() == "None" and line.get_transform() == axes.transData
+    ]
+    for dots in axes.collections:
+        if isinstance(dots, PathCollection):
+            dots.update_scalarmappable()
+            layers.append((dots.get_offsets(), dots.get_facecolor(), dots.get_edgecolor()))
+    places, colours = [np.empty((0, 2))], [np.empty((0, 3))]
+    for xy, fills, edges in layers:
+        hollow = not np.reshape(fills, (-1, 4))[:, 3].any()
+        places.append(np.ma.filled(xy, np.nan))
+        colours.append(np.resize(to_rgba_array(edges if hollow else fills)[:, :3], (len(xy), 3)))
+    distinct, group = np.unique(np.vstack(colours), axis=0, return_inverse=True)
+    if not 1 < len(distinct) <= MOST_GROUPS:
+        return []
+    return [np.vstack(places)[group.ravel() == n] for n in range(len(distinct))]
 
 
 def _read_panel(axes: Any) -> Plain:
@@ -132,7 +160,15 @@ def _read_panel(axes: Any) -> Plain:
         texts = [getattr(other, f"get_{axis}label")() for other in shared]
         return named or any(texts) or bool(getattr(axes.figure, f"get_sup{axis}label")())
 
-    optional = {"series": len(series) > 1 and series, "also_as": also_as}
+    legends = filter(None, [axes.get_legend(), *axes.figure.legends])
+    groups = list(filter(None, map(pairs, _dots_by_colour(axes))))
+    optional = {
+        "series": len(series) > 1 and series,
+        "also_as": also_as,
+        "groups": groups,
+        # seaborn heads its legend with the name of the `hue`.
+        "hue": bool(groups) and any(legend.get_title().get_text() for legend in legends),
+    }
     return {
         "points": points,
         "lines": lines,

@@ -122,6 +122,31 @@ def _compare_legend(series: Plain, reference: Plain, tolerance: float) -> None:
                 raise Problem("legend", label=label)
 
 
+def _compare_groups(panel: Plain, reference: Plain, tolerance: float) -> None:
+    """Any palette will do, provided that the same points share a colour."""
+    drawn = list(map(_array, [*panel.get("groups", []), *panel["lines"]]))
+    for wanted in map(_array, reference["groups"] if reference.get("hue") else []):
+        if not any(_same_points(found, wanted, tolerance) for found in drawn):
+            raise Problem("groups" if "groups" in panel else "one_colour")
+
+
+def _shows(panel: Plain, reference: Plain, tolerance: float) -> bool:
+    try:
+        _compare_data(panel, reference, tolerance)
+    except Problem:
+        return False
+    return True
+
+
+def _in_order_of(wanted: list[Plain], found: list[Plain], tolerance: float) -> list[Plain]:
+    """Facets come in the order of their levels, which is the student's to choose."""
+    spare, ordered = list(found), []
+    for model in wanted:
+        fitting = (n for n, panel in enumerate(spare) if _shows(panel, model, tolerance))
+        ordered.append(None if (at := next(fitting, None)) is None else spare.pop(at))
+    return [panel or spare.pop(0) for panel in ordered]
+
+
 def has_data(panel: Plain) -> bool:
     """Whether a reference panel holds anything that an answer could fail to match."""
     lines = [line for line in panel["lines"] if not _is_guide(_array(line))]
@@ -133,8 +158,11 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
     tolerance = rules.get("tolerance", TOLERANCE)
     if len(found) != len(wanted):
         raise Problem("panels", found=len(found), wanted=len(wanted))
+    if len(found) > 1:
+        found = _in_order_of(wanted, found, tolerance)
     for panel, model in zip(found, wanted, strict=True):
         _compare_data(panel, model, tolerance)
+        _compare_groups(panel, model, tolerance)
         _compare_legend(panel.get("series", {}), model.get("series", {}), tolerance)
         for axis, scale, model_scale in zip("xy", panel["scales"], model["scales"], strict=True):
             if scale != model_scale:

@@ -71,6 +71,9 @@ WORDING = {
     "point_count": "{subject} shows too {how} points: {found}.",
     "line": "{subject} is missing a line, or one of its lines follows the wrong values.",
     "bars": "{subject} does not have the bars that were asked for.",
+    "one_colour": "{subject} shows the right points. Now give each group a colour of its own.",
+    "groups": "{subject} shows the right points, but colours them by other groups than those "
+    "asked for.",
     "legend": "{subject} shows the right data, but `{label}` labels the wrong series.",
     "axis_label": "{subject} shows the right data. Now label its {axis} axis.",
     "threshold": "{subject} scores {found} ({metric}), which meets {met} of the {targets} targets.",
