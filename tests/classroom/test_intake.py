@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import re
 import stat
@@ -9,6 +10,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from heldout_grader.authoring.derive import setup_source
 from heldout_grader.classroom import archives
 from heldout_grader.classroom.intake import collect
 from heldout_grader.errors import UserError
@@ -184,11 +186,37 @@ def test_plain_files_renamed_nested_and_cluttered(take):
         ([f"week/{name}.ipynb" for name in (LESSON, *"abc")], [LESSON, *"abc"]),
         (["ada/lab_1_2_x.ipynb", "bo/lab_1_2_x.ipynb"], ["ada", "bo"]),
         (["ada_2026_10_x.ipynb", "bo_2026_10_x.ipynb"], ["ada_2026_10_x", "bo_2026_10_x"]),
+        (["hw_1_101_ada.ipynb", "hw_1_102_bo.ipynb"], ["hw_1_101_ada", "hw_1_102_bo"]),
+        (["ada_101_9001_x.ipynb", "ada_101_9002_y.ipynb"], ["101"]),
         (["05_lasso.ipynb", "05_lasso (1).ipynb"], ["05_lasso", "05_lasso (1)"]),
     ],
 )
 def test_lookalikes_keep_their_students(tmp_path, names, students):
     assert list(best(from_zip(tmp_path, dict.fromkeys(names, "")))) == students
+
+
+def notebook(lesson, author=""):
+    return json.dumps({"cells": [{"source": setup_source(lesson, "0")}], "author": author})
+
+
+@pytest.mark.parametrize("pattern", ["{}/{}.ipynb", "{}/{}/05_lasso.ipynb"])
+def test_a_folder_for_each_section(take, pattern):
+    sections = {"Monday": "abcd", "Friday": "defg"}
+    files = {pattern.format(d, n): notebook(LESSON, d) for d in sections for n in sections[d]}
+    intake = take({**files, "roster.csv": ""})
+    assert best(intake) == {
+        **dict.fromkeys([*"abc", "d (Monday)"], notebook(LESSON, "Monday")),
+        **dict.fromkeys([*"efg", "d (Friday)"], notebook(LESSON, "Friday")),
+    }
+    assert len(intake.strays) == 1
+
+
+def test_a_students_folder_of_many_notebooks_is_no_section(take):
+    lessons = ["01_a", "02_b", "03_c", "04_d", LESSON]
+    files = {f"{who}/{who}_{name[:2]}.ipynb": notebook(name) for who in "xy" for name in lessons}
+    assert list(best(take(files))) == ["x", "y"]
+    copies = {f"{who}/{LESSON} ({n}).ipynb": notebook(LESSON) for who in "xy" for n in range(5)}
+    assert list(best(take(copies))) == ["x", "y"]
 
 
 @pytest.mark.parametrize("name", ["ada.ipynb", "ada.json"])

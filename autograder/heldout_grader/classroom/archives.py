@@ -68,10 +68,10 @@ class Entry:
         except _DAMAGE as error:
             raise UserError(f"{self.name} could not be read: {error}.") from error
 
-    def peek(self) -> str:
-        """The start of a receipt that an LMS wrote, or nothing if it cannot be read."""
+    def peek(self, size: int = 1000) -> str:
+        """The start of a text file, or nothing if it cannot be read."""
         try:
-            return self.read()[:1000].decode(errors="replace").strip()
+            return self.read()[:size].decode(errors="replace").strip()
         except UserError:
             return ""
 

@@ -1,6 +1,7 @@
 """Recognises whose file is whose, from the way each LMS names its downloads."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -10,6 +11,9 @@ from dateutil import parser
 from heldout_grader.classroom.archives import Entry
 
 NBGRADER_TIMESTAMP, NBGRADER_SECRET = "timestamp.txt", "submission_secret.txt"
+# Fewer differently named notebooks than this may be one student's drafts.
+SMALLEST_SECTION = 4
+OPENING_BYTES = 50_000
 
 _WORK = re.compile(
     r"\.ipynb\.(json|txt)$|(\.ipynb)?\.(ipynb|py|zip|html?|pdf|docx?|rmd|r|rar|7z|tar(\.gz)?|tgz)$",
@@ -69,7 +73,8 @@ def recognise(entries: Sequence[Entry], lesson: str, source_name: str) -> tuple[
         depth = 0
         while depth + 1 < len(levels) and names[depth + 1].casefold() in wrappers:
             depth += 1
-    return "plain", _plain(levels[depth], lesson) + outside[depth]
+    claims = _in_sections(levels[depth], lesson) or _plain(levels[depth], lesson)
+    return "plain", claims + outside[depth]
 
 
 def _is_work(entry: Entry) -> bool:
@@ -84,12 +89,48 @@ def _only_folder(entries: Sequence[Entry]) -> str | None:
     return name if is_folder else None
 
 
-def _holds_a_class(entries: Sequence[Entry], lesson: str) -> bool:
+def _owners(entries: Sequence[Entry], lesson: str) -> set[str]:
+    """Who handed in a notebook, if this is a plain folder."""
     handed_in = [entry for entry in entries if ".ipynb" in entry.name.lower() or entry.is_zip]
-    owners = {claim.key for _, claim in _plain(handed_in, lesson) if claim}
+    return {claim.key for _, claim in _plain(handed_in, lesson) if claim}
+
+
+def _holds_a_class(entries: Sequence[Entry], lesson: str) -> bool:
+    owners = _owners(entries, lesson)
     people = {owner for owner in owners if not _is_named_after(lesson, owner)}
     # Beside the lesson's own notebook, a file or two is more likely one student's scratch work.
     return len(people) > (1 if people == owners else 2)
+
+
+def _is_section(entries: Sequence[Entry], lesson: str) -> bool:
+    """A student's own folder may hold as many notebooks, but of other lessons."""
+    if len(_owners(entries, lesson)) < SMALLEST_SECTION:
+        return False
+    # As a notebook's JSON spells the call in its first cell.
+    opening = f'start(\\"{lesson}\\"'
+    of_lesson = [entry for entry in entries if opening in entry.peek(OPENING_BYTES)]
+    owners = [name for name in _owners(of_lesson, lesson) if not _is_named_after(lesson, name)]
+    return len(owners) >= SMALLEST_SECTION
+
+
+def _in_sections(entries: Sequence[Entry], lesson: str) -> Claims:
+    """The claims if every folder holds a section of the class, and otherwise none."""
+    sections = defaultdict(list)
+    for entry in filter(_is_work, entries):
+        inside = replace(entry, parts=entry.parts[1:])
+        if not inside.parts:
+            return []
+        sections[entry.parts[0]].append(inside)
+    if len(sections) < 2 or not all(_is_section(files, lesson) for files in sections.values()):
+        return []
+    seen = Counter(o.casefold() for files in sections.values() for o in _owners(files, lesson))
+    claims: Claims = [(entry, None) for entry in entries if not _is_work(entry)]
+    for section, files in sections.items():
+        for entry, claim in _plain(files, lesson):
+            if claim and seen[claim.key.casefold()] > 1:
+                claim = replace(claim, key=f"{claim.key} ({section})")
+            claims.append((entry, claim))
+    return claims
 
 
 def _is_named_after(lesson: str, name: str) -> bool:
@@ -118,7 +159,11 @@ def _canvas(entries: Sequence[Entry]) -> Claims:
     claims = [(entry, _canvas_claim(entry)) for entry in entries]
     people = {(claim.key, claim.name) for _, claim in claims if claim}
     # In `ada_2026_10_x` and `bo_2026_10_x`, 2026 is nobody's user id.
-    return claims if len(people) == len({key for key, _ in people}) else []
+    if len(people) > len({key for key, _ in people}):
+        return []
+    # Nor is the 1 in `hw_1_101_ada` and `hw_1_102_bo`: Canvas's own ids are longer.
+    shared = len(people) == 1 < len(entries) and all(len(key) < 3 for key, _ in people)
+    return [] if shared else claims
 
 
 def _canvas_claim(entry: Entry) -> Claim | None:
