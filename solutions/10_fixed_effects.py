@@ -300,11 +300,13 @@ def demean(rows, column):
 
 # %%
 uneven = pd.DataFrame(
-    {"Store": [7, 3, 7, 3, 7], "Sales": [900, 200, 1300, 500, 800], "Promo": [0, 1, 1, 0, 0]}
+    {"Store": [7, 3, 7, 3, 7], "Sales": [900, 200, 1300, 500, 800], "Promo": [0, 1, 1, 0, 0]},
+    index=[10, 11, 14, 15, 18],
 )
 exercise.function(
     "demean",
     calls=[(uneven, "Sales"), (uneven, "Promo")],
+    labelled=True,
     starter='''
     def demean(rows, column):
         """Each value of column, minus its mean in the same store."""
@@ -329,6 +331,10 @@ exercise.function(
         "The values are right, but `apply` has added the store to the index, so they would not "
         "fit back into the table. Try `transform`.": (
             lambda rows, column: rows.groupby("Store")[column].apply(lambda x: x - x.mean())
+        ),
+        "The values are right, but the index of `rows` is gone, as after `merge`. pandas would "
+        "put them in the wrong rows of a new column. Try `map` or `transform`.": (
+            lambda rows, column: demean(rows, column).reset_index(drop=True)
         ),
         "That always demeans `Sales`. Use the `column` that was asked for.": (
             lambda rows, column: demean(rows, "Sales")
@@ -533,6 +539,7 @@ def store_effects(rows, slope):
 exercise.function(
     "store_effects",
     calls=[(toy, 2000.0), (uneven, 375.0)],
+    labelled=True,
     hints=[
         "A store's mean sales include its promotion days. The intercept is for a day without one.",
         "Take each store's mean of `Sales` and of `Promo`, and combine them with `slope`.",

@@ -86,6 +86,43 @@ def test_a_corrected_lesson_is_regraded_and_keeps_manual_marks(tiny, tmp_path):
         assert (submission.score, submission.max_score) == (5, 5)
 
 
+def test_an_earlier_versions_cells_are_not_taken_for_the_students_own(tiny, tmp_path):
+    lesson = TINY.replace("+ 0.5\n", "+ 0.5\n\n# %%\nsize *= 7.5\n").replace(
+        "# Tiny sums", "# Tiny sums\n#\n# This lesson is about a few very small sums, and no more."
+    )
+    tiny.run("release", lesson=write(tmp_path / "tiny.py", lesson))
+    tiny.hand_in("ada")
+    tiny.hand_in("blank", why="")
+    inside = tiny.paper(why="")
+    inside.cell("why-prompt")["source"].append(" They add up.")
+    inside.save(tiny.inbox / "inside.ipynb")
+    tiny.grade()
+    tiny.mark_by_hand("ada", "why", 2)
+    corrected = (
+        lesson.replace("7.5", "7.6")
+        .replace("no more", "no others")
+        .replace('rubric=["Says so."]', 'points=3, rubric=["Says so."]')
+    )
+    tiny.run("grade", tiny.inbox, lesson=write(tmp_path / "tiny.py", corrected))
+    rows = tiny.rows()
+    assert [(row["status"], row["score"]) for row in rows.values()] == [("repaired", "3.0")] * 3
+    assert [row["why"] for row in rows.values()] == ["2.0", "0.0", ""]
+    assert "They add up." in tiny.feedback("inside")
+
+
+def test_a_copied_worked_cell_or_a_scratch_draw_costs_nothing(tiny, tmp_path):
+    cells = ["import numpy as np\nrng = np.random.default_rng(1)", "size = size * rng.normal()"]
+    lesson = TINY.replace("+ 0.5\n", "\n\n# %%\n".join(["+ 0.5", *cells]) + "\n")
+    tiny.run("release", lesson=write(tmp_path / "tiny.py", lesson))
+    seeding = next(cell.id for cell in tiny.assignment.key.cells if cell.source == cells[0])
+    for name, code in {"copied": cells[1], "scratch": "peek = rng.normal(size=5)"}.items():
+        tiny.paper().add(seeding, code).save(tiny.inbox / f"{name}.ipynb")
+    tiny.paper(total="total = size").add(seeding, "rng.normal()").save(tiny.inbox / "wrong.ipynb")
+    tiny.grade()
+    assert [row["score"] for row in tiny.rows().values()] == ["3.0", "3.0", "2.0"]
+    assert "Cell(s) 6 were left out" in tiny.rows()["scratch"]["notes"]
+
+
 def test_an_answer_typed_into_the_question_is_not_given_zero(tiny):
     paper = tiny.paper(why="")
     paper.save(tiny.inbox / "blank.ipynb")

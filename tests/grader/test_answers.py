@@ -13,7 +13,9 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression, PoissonRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import heldout as ho
 from heldout_grader.answers import arguments
@@ -225,6 +227,17 @@ def test_one_row_stands_for_a_list():
     assert judge_of("table", [1.5, 2.5])(np.array([[1.5, 2.5]])).status == "right"
 
 
+def test_labels_are_needed_only_when_asked():
+    assert judge_of("table", MEANS)(MEANS.to_numpy()).status == "right"
+    verdict = judge_of("table", MEANS, labelled=True)
+    assert refused(verdict(MEANS.to_numpy()), "lost its row labels")
+    assert verdict(MEANS.reset_index()).status == verdict(MEANS.to_dict()).status == "right"
+
+
+def test_tiny_numbers_rounded_to_zero_are_not_taken_for_squares():
+    assert refused(judge_of("table", [2e-7, 3e-9])([0.0, 0.0]), "first differs")
+
+
 def test_order_counts_only_when_asked():
     verdict = judge_of("table", MEANS.sort_values(), ordered=True)
     assert verdict(MEANS.sort_values()).status == "right"
@@ -277,6 +290,48 @@ def test_a_wrong_model_is_diagnosed(model_verdict, formula, rows, words):
 def test_a_students_own_column_is_not_taken_for_a_missing_term(model_verdict):
     own = HOUSES.assign(size=np.sqrt(HOUSES["livingArea"]))
     assert refused(model_verdict(smf.ols("price ~ size + fuel", own).fit()), "predictions")
+
+
+def test_a_scikit_learn_fit_whose_inputs_were_never_stored():
+    logs = np.log(HOUSES[["livingArea", "rooms"]])
+    fit = smf.ols("price ~ np.log(rooms) + np.log(livingArea)", HOUSES).fit()
+    for solution in (fit, LinearRegression().fit(logs, HOUSES["price"])):
+        verdict = judge_of("model", solution, rows=HOUSES)
+        assert verdict(LinearRegression().fit(logs.to_numpy(), HOUSES["price"])).status == "right"
+        assert verdict(LinearRegression().fit(logs[1:].to_numpy(), HOUSES["price"][1:])).score == 0
+    assert judge_of("model", fit)(LinearRegression().fit(logs, HOUSES["price"])).status == "right"
+
+
+RARE = HOUSES.assign(dear=(HOUSES["price"] > HOUSES["price"].quantile(0.97)).astype(int))
+
+
+def test_classifiers_with_the_same_labels_are_told_apart():
+    def fit(*inputs, model=LogisticRegression):
+        return model().fit(RARE[list(inputs)], RARE["dear"].map({0: "no", 1: "yes"}))
+
+    verdict = judge_of("model", fit("age", "rooms"), rows=RARE)
+    assert verdict(fit("rooms", "age")).status == "right"
+    scaled = fit(
+        "age", "rooms", model=lambda: make_pipeline(StandardScaler(), LogisticRegression())
+    )
+    for other in (fit("age"), fit("age", "rooms", "bedrooms"), scaled):
+        assert set(other.predict(RARE[other.feature_names_in_])) == {"no"}
+        assert verdict(other).status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("target", "discrete", "family", "estimator"),
+    [
+        ("dear", smf.logit, sm.families.Binomial(), LogisticRegression(C=np.inf)),
+        ("rooms", smf.poisson, sm.families.Poisson(), PoissonRegressor(alpha=0)),
+    ],
+)
+def test_spellings_of_a_generalised_model(target, discrete, family, estimator):
+    verdict = judge_of("model", discrete(f"{target} ~ bathrooms + lotSize", RARE).fit(disp=0))
+    own = RARE[["lotSize", "bathrooms"]].set_axis(["lot", "baths"], axis=1)
+    assert verdict(sm.GLM(RARE[target], sm.add_constant(own), family).fit()).status == "right"
+    assert verdict(estimator.fit(own, RARE[target]), own=own).status == "right"
+    assert verdict(sm.OLS(RARE[target], sm.add_constant(own)).fit()).status == "wrong"
 
 
 def test_an_unfitted_model(model_verdict):
@@ -385,6 +440,27 @@ def test_the_solutions_hue_is_wanted_unless_it_is_a_gradient():
     assert refused(verdict(by_seaborn(None)), "a colour of its own")
     assert refused(verdict(by_seaborn("heating")), "other groups")
     assert judge_of("figure", by_seaborn("livingArea"))(by_seaborn(None)).status == "right"
+
+
+def test_points_in_several_layers_or_set_a_little_apart():
+    years, groups = np.array([1950, 1960, 1970]), np.array([[0, 2, 3.5], [1, 5, 4.5]])
+
+    def draw(*layers):
+        axes = labelled()
+        for layer in layers:
+            axes.plot(*layer)
+        return axes
+
+    verdict = judge_of("figure", draw(*((years, group, "o") for group in groups)))
+    lines, bounds = [(years, g, "o-") for g in groups], [(years, g - 0.2, ":") for g in groups]
+    assert verdict(draw(*lines, *bounds)).status == "right"
+    assert verdict(draw(lines[1], (years[1:], groups[0, 1:]), (1950, 0, "o"))).status == "right"
+    assert verdict(draw((years - 1, groups[0], "o"), (years + 1, groups[1], "o"))).status == "right"
+    assert verdict(draw(lines[0], *bounds)).status == "wrong"
+    assert verdict(draw((years - 5, groups[0], "o"), (years, groups[1], "o"))).status == "wrong"
+    evenly = draw(*((group, "o") for group in groups))
+    evenly.set_xticks(range(3), years)
+    assert verdict(evenly).status == "right"
 
 
 def test_facets_in_any_order():

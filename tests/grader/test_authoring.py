@@ -94,7 +94,7 @@ def test_the_student_copy(sample_key, sample_folder):
         ("len(prices)", "import warnings\nwarnings.warn('old')", "prints a warning"),
         ("# %%\nlen(", '# %% tags=["warns"]\nlen(', "prints no warning"),
         ("< 10", "< 1", "small.py:34: a claim is false"),
-        ("total / 2", "__import__('random').random()", "the solution is refused"),
+        ("total / 2", "__import__('secrets').randbits(40)", "the solution is refused"),
     ],
 )
 def test_validate_finds_the_fault(tmp_path, workers, old, new, fault):
@@ -131,11 +131,34 @@ def test_personal_seeds(tmp_path, workers):
         ("max(prices)", "1 / 0", "the mistake 'Largest.' raised"),
         ('["author"]\nassert', '["autor"]\nassert', "unknown tag"),
         ("# # Small", "# Small", "must open with"),
+        ("prices = [3.5,", "import numpy as np\nprices = [np.random.rand(),", "on each run"),
+        (
+            "total = sum(",
+            "import numpy\ntotal = numpy.random.default_rng().normal() + sum(",
+            "Seed",
+        ),
     ],
 )
 def test_a_malformed_master_names_its_cause(tmp_path, workers, old, new, cause):
     with pytest.raises(UserError, match=cause):
         build(write(tmp_path, SMALL.replace(old, new)), tmp_path, workers)
+
+
+def test_a_shared_module_keeps_back_what_only_the_author_calls(tmp_path):
+    for name in ("given", "held", "always", "optional"):
+        (tmp_path / f"{name}.txt").write_text("1")
+    (tmp_path / "loaders.py").write_text("""
+HELD = "held.txt"
+NOTES = open("always.txt").read()
+def read(name): return open(name).read()
+def load(): return read("given.txt")
+def load_more(): return read("optional.txt")
+def load_test(): return read(HELD), load(), NOTES
+""")
+    text = SMALL.replace("prices = [", "import loaders\nloaders.load()\nprices = [")
+    master = write(tmp_path, text + "loaders.load_test()")
+    assert set(master.students_files()) == {"loaders.py", "given.txt", "always.txt", "optional.txt"}
+    assert "held.txt" in master.files()
 
 
 def test_modules_and_joined_paths_travel_but_no_answer_does(tmp_path, workers):

@@ -187,6 +187,10 @@ HARMLESS = {
         w.cells.remove(w.holding('train["thousands"] =')),
         w.edit("error-answer", SOLUTION.replace('"price"', '"y"')),
     ),
+    "function replaced by its result": lambda w: w.add("loss-answer", "loss = loss(1, 3)"),
+    "the same in one cell": lambda w: w.edit(
+        "loss-answer", f"{w.solutions['loss']}\nloss = loss(1, 3)\nloss"
+    ),
     "last result": lambda w: (
         w.add("error-prompt", SOLUTION.removeprefix("error = ")),
         w.edit("error-answer", "error = _"),

@@ -42,7 +42,7 @@ def _category_positions(axis: Any) -> tuple[Callable[[numbers.Floats], numbers.F
     labelled = type(axis.get_major_locator()).__name__ in {"StrCategoryLocator", "FixedLocator"}
     if not labelled or not len(ticks) or not np.array_equal(ticks, np.arange(len(ticks))):
         return np.asarray, False
-    labels = axis.get_major_formatter().format_ticks(ticks)
+    labels = list(map(str, axis.get_major_formatter().format_ticks(ticks)))
     try:
         places = np.array([float(label.replace("\N{MINUS SIGN}", "-")) for label in labels])
         named = False

@@ -1,7 +1,8 @@
 """Compare two figures by the data drawn, the scales of the axes and their labels."""
 
 import re
-from itertools import product
+from collections.abc import Iterator
+from itertools import chain, product
 
 import numpy as np
 
@@ -14,6 +15,10 @@ TOLERANCE = 1e-4
 CURVE_TOLERANCE = 0.01
 LEAST_OVERLAP = 0.5
 MOST_TURNS = 5
+# A share of the gap between neighbouring values of x.
+MOST_DODGE = 0.3
+# A cloud of more points than this is not drawn partly as dots and partly as lines.
+MOST_IN_LAYERS = 500
 
 
 def _array(pairs: list[list[float]]) -> Floats:
@@ -72,6 +77,31 @@ def _spellings(panel: Plain) -> list[list[Floats]]:
     ]
 
 
+def _undodged(found: Floats, wanted: Floats) -> Floats:
+    """Groups that share their values of x are often drawn a little to either side of them."""
+    places = np.unique(wanted[:, 0])
+    if not 1 < len(places) <= len(wanted) / 2:
+        return found
+    nearest = places[np.searchsorted((places[1:] + places[:-1]) / 2, found[:, 0])]
+    near = np.abs(found[:, 0] - nearest) <= MOST_DODGE * np.diff(places).min()
+    return np.column_stack([np.where(near, nearest, found[:, 0]), found[:, 1]])
+
+
+def _rearranged(layers: list[Floats], wanted: Floats, tolerance: float) -> Iterator[Floats]:
+    """The layers that show nothing but wanted points, taken together."""
+    margin = tolerance * np.ptp(wanted, axis=0)
+    layers = [_undodged(layer, wanted) for layer in layers if len(layer) <= len(wanted)]
+    yield from layers
+    if len(wanted) <= MOST_IN_LAYERS:
+        kept = [
+            layer
+            for layer in layers
+            if (np.abs(layer[:, None] - wanted) <= margin).all(axis=2).any(axis=1).all()
+        ]
+        yield (together := np.vstack([wanted[:0], *kept]))
+        yield np.unique(together, axis=0)
+
+
 def _compare_data(panel: Plain, reference: Plain, tolerance: float) -> None:
     points, bars = _array(panel["points"]), _array(panel["bars"])
     lines = [_array(line) for line in panel["lines"]]
@@ -81,7 +111,8 @@ def _compare_data(panel: Plain, reference: Plain, tolerance: float) -> None:
     marks = [points, bars, np.unique(points, axis=0), np.vstack([points[:0], *traced]), *orderly]
     for layer in ("points", "bars"):
         wanted = _array(reference[layer])
-        if not len(wanted) or any(_same_points(found, wanted, tolerance) for found in marks):
+        shown = chain(marks, _rearranged([points, *orderly], wanted, tolerance))
+        if not len(wanted) or any(_same_points(found, wanted, tolerance) for found in shown):
             continue
         if any(_same_points(line, wanted, tolerance) for line in lines):
             raise Problem("scribble")

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
@@ -11,6 +12,7 @@ from typing import Any
 from heldout_grader.errors import UserError
 
 FORMAT = 1
+FUNCTION_KINDS = {"function", "scored", "intervals"}
 
 Plain = dict[str, Any]
 
@@ -139,6 +141,11 @@ class Key:
             return cls.from_bytes(path.read_bytes())
         except (OSError, EOFError, ValueError) as error:
             raise UserError(f"The key {path} cannot be read: {error}") from error
+
+
+def digest_of(source: str) -> str:
+    """How the id of a prose or worked cell begins, which shows later whether it was edited."""
+    return hashlib.sha256(source.encode()).hexdigest()[:8]
 
 
 def _form_rules(exercise: Exercise) -> Plain:

@@ -17,6 +17,9 @@ FITTED_SAMPLE = 41
 MOST_UNNAMED_INPUTS = 4
 # Ill-conditioned designs spelt two ways agree to about this share of the predictions' spread.
 TOLERANCE = 1e-5
+# scikit-learn stops its search for a logistic or Poisson fit about this far from the best.
+SEARCH_TOLERANCE = 1e-3
+SEARCHES = {"lbfgs", "liblinear", "newton-cg", "newton-cholesky", "sag", "saga"}
 
 
 def _plain(values: Any) -> list[float]:
@@ -54,14 +57,36 @@ def _terms(model: Any) -> Plain:
     return {}
 
 
+def _last_step(model: Any) -> Any:
+    return model[-1] if hasattr(model, "steps") else model
+
+
+def _coefficients(model: Any) -> list[float]:
+    """Sorted, since they identify a fit even where its inputs have no names and no order."""
+    if hasattr(last := _last_step(model), "coef_"):
+        intercept = getattr(last, "intercept_", []) if getattr(last, "fit_intercept", True) else []
+        return sorted(_plain(np.append(last.coef_, intercept)))
+    return sorted(_plain(model.params)) if hasattr(model, "df_model") else []
+
+
+def _outputs(model: Any, design: Any) -> Iterator[Any]:
+    """The most telling first: quite different classifiers often give the same labels."""
+    if hasattr(model, "predict_proba"):
+        chances = model.predict_proba(design)
+        yield chances[:, 1] if chances.shape[1] == 2 else chances
+    elif hasattr(model, "decision_function"):
+        yield model.decision_function(design)
+    if not isinstance(np.ravel(predicted := model.predict(design))[0], str):
+        yield predicted
+
+
 def _sizes(model: Any) -> list[int]:
     """The number of parameters, counted with and without the redundant ones."""
     if hasattr(model, "df_model"):
         return [round(model.df_model + model.k_constant), len(model.params)]
     if hasattr(model, "effects"):
         return [len(model.params) + len(model.effects)]
-    last = model[-1] if hasattr(model, "steps") else model
-    if hasattr(last, "rank_"):
+    if hasattr(last := _last_step(model), "rank_"):
         intercept = int(last.fit_intercept)
         return [int(last.rank_) + intercept, int(np.size(last.coef_)) + intercept]
     return []
@@ -88,13 +113,16 @@ def _probe_designs(model: Any, rows: pd.DataFrame, inputs: list[str]) -> Iterato
 def _fitted_values(model: Any, namespace: Mapping[str, Any]) -> Iterator[Any]:
     """What the model predicts for its own training rows, which needs none of our columns."""
     if hasattr(model, "fittedvalues"):
+        # Those of `logit` and `poisson` are on the link's scale, and those of `glm` are not.
+        if hasattr(type(getattr(model, "_results", None)), "prsquared"):
+            yield model.predict()
         yield model.fittedvalues
     elif hasattr(model, "n_features_in_"):
         # scikit-learn keeps no training rows, so try the tables that it could have been given.
         names = list(getattr(model, "feature_names_in_", []))
         for table in _tables_in(namespace):
             with suppress(Exception):
-                yield model.predict(table[names] if names else table)
+                yield from _outputs(model, table[names] if names else table)
 
 
 def capture(value: Any, probe: Plain, namespace: Mapping[str, Any]) -> Plain:
@@ -109,9 +137,11 @@ def capture(value: Any, probe: Plain, namespace: Mapping[str, Any]) -> Plain:
         answer["rows"] = int(model.nobs)
     if "rows" not in probe:
         return answer
+    answer["coefficients"] = _coefficients(model)
+    answer["searched"] = getattr(_last_step(model), "solver", "") in SEARCHES
     try:
         for design in _probe_designs(model, arguments.decode(probe["rows"]), probe["inputs"]):
-            answer["predictions"].append(_plain(model.predict(design)))
+            answer["predictions"] += map(_plain, _outputs(model, design))
     except Exception as error:
         answer["error"] = describe_error(error)
     answer["fitted"] = [
@@ -120,20 +150,27 @@ def capture(value: Any, probe: Plain, namespace: Mapping[str, Any]) -> Plain:
     return answer
 
 
-def _close(found: list[float], wanted: list[float], rules: Plain) -> bool:
-    scale = np.ptp(wanted) or abs(wanted[0])
-    margin = rules.get("tolerance", TOLERANCE) * scale
+def _close(found: list[float], wanted: list[float], tolerance: float) -> bool:
+    margin = tolerance * (np.ptp(wanted) or abs(wanted[0]))
     return len(found) == len(wanted) and bool(np.allclose(found, wanted, rtol=1e-9, atol=margin))
 
 
-def _predicts_alike(answer: Plain, reference: Plain, rules: Plain) -> bool:
+def _is_same_fit(answer: Plain, reference: Plain, rules: Plain) -> bool:
+    searched = answer.get("searched") or reference.get("searched")
+    tolerance = rules.get("tolerance", SEARCH_TOLERANCE if searched else TOLERANCE)
     pairs = product(answer["predictions"], reference["predictions"][:1])
-    if any(_close(found, wanted, rules) for found, wanted in pairs):
-        return True
-    return any(
-        count == wanted_count and _close(found, wanted_fitted, rules)
+    if any(_close(found, wanted, tolerance) for found, wanted in pairs) or any(
+        count == wanted_count and _close(found, wanted_fitted, tolerance)
         for wanted_count, wanted_fitted in reference["fitted"][:1]
         for count, found in answer["fitted"]
+    ):
+        return True
+    # A fit that knows its own rows has been compared on them. Others may have had any columns.
+    found, wanted = answer.get("coefficients", []), reference.get("coefficients", [])
+    return (
+        not ("rows" in answer and "rows" in reference)
+        and len(found) == len(wanted) > 1
+        and bool(np.allclose(found, wanted, rtol=tolerance, atol=0))
     )
 
 
@@ -154,7 +191,7 @@ def _diagnose_terms(answer: Plain, reference: Plain) -> bool:
 def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
     sizes, wanted_sizes = answer["sizes"], reference["sizes"]
     same_size = not sizes or not wanted_sizes or bool(set(sizes) & set(wanted_sizes))
-    if same_size and _predicts_alike(answer, reference, rules):
+    if same_size and _is_same_fit(answer, reference, rules):
         return
     same_terms = _diagnose_terms(answer, reference)
     rows, wanted_rows = answer.get("rows"), reference.get("rows")

@@ -70,6 +70,9 @@ def agree(found: ArrayLike, wanted: ArrayLike, rules: Plain) -> NDArray[np.bool_
 def name_slip(found: ArrayLike, wanted: ArrayLike) -> None:
     """Raise the generic slip that turns `wanted` into `found`, if there is one."""
     right = np.asarray(wanted, dtype=float)
+    # Tiny numbers rounded to zero would pass for their own squares.
+    if not np.any(found) and np.abs(right).max() < 1:
+        return
     for code, slip in SLIPS.items():
         with np.errstate(all="ignore"):
             slipped = slip(right)

@@ -36,6 +36,7 @@ WORDING = {
     "extra_column": "{subject} has a column `{column}` that was not asked for.",
     "rows": "{subject} has too {how} rows: {found}.",
     "labels": "{subject} has a row labelled `{label}` that does not belong there.",
+    "unlabelled": "{subject} has lost its row labels.",
     "order": "{subject} holds the right rows in the wrong order.",
     "cell": "{subject} first differs in {where}, where you have {found}.",
     "rounded": "{subject} has {found} in {where}, which is rounded too far. Keep at least three "

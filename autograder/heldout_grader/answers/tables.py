@@ -258,6 +258,8 @@ def _compare_upright(answer: Plain, reference: Plain, rules: Plain) -> None:
     size = reference["size"]
     if any(len(column) != size for column in found.values()):
         raise Problem("rows", found=answer["size"], how=too(answer["size"], size))
+    if rules.get("labelled") and reference["labels"] and not labels:
+        raise Problem("unlabelled")
     problems = []
     for order in _alignments(found, labels, reference):
         try:

@@ -1,13 +1,12 @@
 """Derive the key, with the cells of the student copy, from a master and its recording."""
 
 import ast
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from heldout_grader.answers.key import Exercise, Key, LessonCell
+from heldout_grader.answers.key import Exercise, Key, LessonCell, digest_of
 from heldout_grader.authoring.master import HEADING, Master
 from heldout_grader.authoring.recording import Declaration, Recording, record_answers
 from heldout_grader.running.flow import parse
@@ -62,7 +61,7 @@ def _cells(master: Master, recording: Recording, key_id: str) -> Iterator[Lesson
             connected = True
             yield LessonCell("heldout-setup", "setup", setup_source(master.name, key_id))
         if cell.role in {"prose", "worked"}:
-            digest = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
+            digest = digest_of(cell.source)
             counts[digest] += 1
             changes = recording.changes.get(cell, [])
             yield LessonCell(f"{digest}-{counts[digest]}", cell.role, cell.source, changes=changes)

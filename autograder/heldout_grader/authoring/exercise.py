@@ -15,13 +15,12 @@ import pandas as pd
 
 from heldout_grader.answers import arguments, figures, functions, tables
 from heldout_grader.answers.capture import capture
-from heldout_grader.answers.key import Exercise, Mistake, Plain
+from heldout_grader.answers.key import FUNCTION_KINDS, Exercise, Mistake, Plain
 from heldout_grader.answers.problems import Problem
 from heldout_grader.running.flow import WORD
 
 PROBE_ROWS = 30
 TINY = 1e-9
-TAKES_FUNCTIONS = {"function", "scored", "intervals"}
 
 declared: list[Plain] = []
 
@@ -55,7 +54,7 @@ def _try_out(make: Callable[..., Any], kind: str, probe: Plain, label: str) -> P
         pyplot.close("all")
     try:
         with warnings.catch_warnings(action="ignore"):
-            value = make if kind in TAKES_FUNCTIONS else make()
+            value = make if kind in FUNCTION_KINDS else make()
     except Exception as error:
         raise RuntimeError(f"{label} raised {error!r}") from error
     answer = capture(value, kind, probe, _namespace())
@@ -116,12 +115,14 @@ def table(
     *,
     columns: Sequence[str] | None = None,
     ordered: bool = False,
+    labelled: bool = False,
     tolerance: float | None = None,
     **common: Unpack[Common],
 ) -> None:
     """A list, array, Series or data frame. With `columns`, any others are ignored."""
     probe = {"columns": list(columns)} if columns else {}
-    reference = _declare(name, "table", probe, {"ordered": ordered, "tolerance": tolerance}, common)
+    rules = {"ordered": ordered, "labelled": labelled or None, "tolerance": tolerance}
+    reference = _declare(name, "table", probe, rules, common)
     if not reference["size"] or not reference["columns"]:
         raise ValueError("the solution is an empty table")
 
@@ -156,7 +157,8 @@ def model(
         except AttributeError:
             raise TypeError("pass `rows=`, the table that this model was fitted on") from None
     formula = getattr(fit, "formula", None) or getattr(getattr(fit, "model", None), "formula", "")
-    words = dict.fromkeys(WORD.findall(str(formula).partition("~")[2]))
+    named = getattr(fit, "feature_names_in_", WORD.findall(str(formula).partition("~")[2]))
+    words = dict.fromkeys(named)
     inputs = [word for word in words if word in rows.columns]
     complete = rows.dropna(subset=inputs)
     picked = complete.iloc[np.linspace(0, len(complete) - 1, PROBE_ROWS).astype(int)]
@@ -189,13 +191,15 @@ def function(
     *,
     calls: Sequence[tuple[Any, ...]],
     columns: Sequence[str] | None = None,
+    labelled: bool = False,
     tolerance: float | None = None,
     **common: Unpack[Common],
 ) -> None:
     """A function, which must return what the solution does for each of `calls`."""
     probe, rules = _probe_calls(name, calls)
     probe |= {"columns": list(columns)} if columns else {}
-    _declare(name, "function", probe, {**rules, "tolerance": tolerance}, common)
+    rules |= {"labelled": labelled or None, "tolerance": tolerance}
+    _declare(name, "function", probe, rules, common)
 
 
 def _held_back(actual: "pd.Series[Any]") -> Plain:

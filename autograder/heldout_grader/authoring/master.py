@@ -67,7 +67,12 @@ class Master:
     def students_files(self) -> dict[str, Path]:
         """Not what only the author's cells read, nor a module that only a solution imports."""
         theirs = [cell for cell in self.code if cell.role in {"worked", "seed", "solution"}]
-        given = local_files(self.path, [c.source for c in theirs if c.role != "solution"])
+        given = local_files(
+            self.path,
+            [c.source for c in theirs if c.role != "solution"],
+            public="\n".join(c.source for c in theirs),
+            private="\n".join(c.source for c in self.code if c not in theirs),
+        )
         return local_files(self.path, [c.source for c in theirs], imports=False) | given
 
     def answers_use_author_cells(self) -> bool:

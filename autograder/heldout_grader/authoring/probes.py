@@ -28,6 +28,10 @@ def take_declaration(namespace: dict[str, Any]) -> Plain | None:
     return exercise.declared.pop() if exercise.declared else None
 
 
+def global_generators(namespace: dict[str, Any]) -> str:
+    return hashlib.sha1(repr(generator_states()).encode()).hexdigest()
+
+
 def _fingerprint(value: Any) -> object:
     if isinstance(value, pd.DataFrame | pd.Series):
         frame = pd.DataFrame(value)

@@ -1,8 +1,10 @@
 """Run a master from top to bottom, and keep what its cells declare, show and change."""
 
+import re
 from dataclasses import dataclass, field, replace
 from itertools import compress
 
+from heldout_grader.answers.judge import judge
 from heldout_grader.answers.key import Exercise, Mistake, Plain
 from heldout_grader.authoring.master import Master, MasterCell
 from heldout_grader.errors import UserError
@@ -16,6 +18,7 @@ PROBES = "heldout_grader.authoring.probes"
 AUTHOR_LIMITS = Limits(
     cell_seconds=300, notebook_seconds=1200, memory_bytes=8192 * MEGABYTE, cell_figures=20
 )
+UNSEEDED = re.compile(r"\b(default_rng|RandomState|Random)\(\)")
 NOT_COPIED = (
     "If it is a file of yours: the lesson runs in a folder of its own, with only the files whose "
     'whole path its code spells out, as in "data/a.csv", and the modules right beside the master.'
@@ -43,12 +46,16 @@ class Declaration:
 
 @dataclass
 class Recording:
-    """`outputs` and `changes` are by cell. A false claim is not an error until validation."""
+    """`outputs` and `changes` are by cell. A false claim is not an error until validation.
+
+    `drew` says that the run used a global random generator.
+    """
 
     declarations: dict[str, Declaration] = field(default_factory=dict)
     outputs: dict[MasterCell, list[Output]] = field(default_factory=dict)
     changes: dict[MasterCell, list[str]] = field(default_factory=dict)
     false_claims: list[str] = field(default_factory=list)
+    drew: bool = False
 
 
 def _declaration(master: Master, fields: Plain, earlier: dict[str, Declaration]) -> Declaration:
@@ -85,8 +92,11 @@ def _run(
         )
         steps.append(Step(call=f"{PROBES}:take_declaration"))
         steps.append(_watching(cell, seeded) if watch else Step())
-    results = run_steps(steps, workers, AUTHOR_LIMITS, master.files(), trusted=True)
-    recording = Recording()
+    generators = Step(call=f"{PROBES}:global_generators")
+    before, *results, after = run_steps(
+        [generators, *steps, generators], workers, AUTHOR_LIMITS, master.files(), trusted=True
+    )
+    recording = Recording(drew=before.value != after.value)
     for index, cell in enumerate(cells):
         ran, declared, changed = results[3 * index : 3 * index + 3]
         error = ran.error or declared.error or changed.error
@@ -111,9 +121,24 @@ def _run(
     return recording
 
 
+def _require_same_answers(master: Master, first: Recording, workers: Workers) -> None:
+    changes = {cell.source: changed for cell, changed in first.changes.items()}
+    for name, again in record_answers(master, changes, workers).declarations.items():
+        exercise, answer = first.declarations[name].exercise, again.exercise.reference
+        if answer and judge(exercise, answer).status != "right":
+            raise UserError(
+                f"{master.place(master.cell('solution', name))}: `{name}` has another answer on "
+                "each run, so no student could get it right. Seed whatever is random, as in "
+                "`random_state=SEED` or `default_rng(SEED)`."
+            )
+
+
 def record(master: Master, workers: Workers, shown: bool = False) -> Recording:
     """Run every cell. With `shown`, results and figures are rendered too."""
-    return _run(master, master.code, workers, watch=True, shown=shown)
+    recording = _run(master, master.code, workers, watch=True, shown=shown)
+    if recording.drew or any(UNSEEDED.search(cell.source) for cell in master.code):
+        _require_same_answers(master, recording, workers)
+    return recording
 
 
 def record_if_available(master: Master, workers: Workers) -> Recording:

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass
 
-from heldout_grader.authoring.exercise import TAKES_FUNCTIONS
+from heldout_grader.answers.key import FUNCTION_KINDS
 from heldout_grader.authoring.master import Master, declaration_in
 
 
@@ -22,7 +22,7 @@ def _variants(name: str, solution: str, declaration: str) -> Variants:
     helpers = [ast.unparse(statement) for statement in ast.parse(declaration).body[:-1]]
 
     def typed(maker: ast.expr) -> str:
-        if kind in TAKES_FUNCTIONS:
+        if kind in FUNCTION_KINDS:
             value = ast.unparse(maker)
         elif isinstance(maker, ast.Lambda):
             value = ast.unparse(maker.body)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any
 
 from heldout_grader.answers.key import Key, LessonCell
@@ -20,6 +21,8 @@ from heldout_grader.running.steps import Output
 from heldout_grader.running.verdicts import Marked
 
 ELSEWHERE = ""
+# How alike two wordings of a paragraph are, at least.
+ALIKE = 0.85
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,17 @@ class Piece:
 
 
 Work = Mapping[str, list[Piece]]
+
+
+def _added(source: str, original: str) -> str:
+    """What the student wrote in a cell that may have been renumbered or reworded since."""
+    if original in source:
+        return source.replace(original, "")
+    given = original.split("\n\n")
+    for paragraph in given:
+        source = source.replace(paragraph, "", 1)
+    left = filter(str.strip, source.split("\n\n"))
+    return "\n\n".join(part for part in left if not get_close_matches(part, given, 1, ALIKE))
 
 
 def arrange(marked: Marked, key: Key, images: Mapping[str, str]) -> Work:
@@ -53,7 +67,7 @@ def arrange(marked: Marked, key: Key, images: Mapping[str, str]) -> Work:
             work[place].append(Piece(cell.source, True, shown, replaces=cell.lesson is not None))
         elif cell.role in {"text", "prose", "prompt"}:
             # Students sometimes answer inside the question.
-            added = cell.source.replace(cell.lesson.source, "") if cell.lesson else cell.source
+            added = _added(cell.source, cell.lesson.source) if cell.lesson else cell.source
             if added.strip():
                 work[place].append(prose(added))
     for name, text in marked.written.items():

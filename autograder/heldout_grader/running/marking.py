@@ -1,13 +1,13 @@
 """Mark one submission: repair it, run it in a worker, and judge what comes back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from heldout_grader.answers.key import Key
 from heldout_grader.running.planning import Plan, lesson_cells_for, plan_run
 from heldout_grader.running.reading import Submitted
-from heldout_grader.running.repair import repair
+from heldout_grader.running.repair import Cell, repair
 from heldout_grader.running.restoring import restorations
 from heldout_grader.running.steps import Limits
 from heldout_grader.running.supervisor import run_steps
@@ -23,6 +23,17 @@ def _note_version(marked: Marked, submitted: Submitted, key: Key) -> None:
         looks_alike = all(c.source in seen for c in key.cells if c.role in {"prompt", "worked"})
         (marked.repairs if looks_alike or marked.complete else marked.troubles).append(
             "The notebook was made from another version of the lesson than the one it is marked by."
+        )
+
+
+def _describe(plan: Plan, as_submitted: list[Cell]) -> Iterator[str]:
+    if count := sum(not plan.cells[index].number for index in plan.runs):
+        yield f"Restored {count} deleted or edited worked cell(s) that later cells need."
+    kept = {cell.number for cell in plan.cells if cell.is_run}
+    if left_out := sorted({cell.number for cell in as_submitted if cell.is_run} - kept):
+        yield (
+            f"Cell(s) {', '.join(map(str, left_out))} were left out, since they changed the "
+            "lesson's data or random numbers."
         )
 
 
@@ -55,17 +66,16 @@ def mark(
 
     key.require_same_data()
     cells, repairs = repair(submitted, key)
-    run = execute(plan_run(cells, key, shown, every_cell))
+    run = execute(first := plan_run(cells, key, shown, every_cell))
     marked = judge_run(run, key, repairs)
     # The lesson's version may undo an edit that the answers rely on, so it must prove better.
     for restored in restorations(cells, key, failed=run.errors):
         if marked.complete:
             break
         plan = plan_run(restored, key, shown, every_cell)
-        if count := sum(not restored[index].number for index in plan.runs):
-            note = f"Restored {count} deleted or edited worked cell(s) that later cells need."
+        if plan.steps != first.steps:
             again = execute(plan)
-            other = judge_run(again, key, [*repairs, note])
+            other = judge_run(again, key, [*repairs, *_describe(plan, cells)])
             if (other.score, -len(again.errors)) > (marked.score, -len(run.errors)):
                 marked, run = other, again
     _note_version(marked, submitted, key)

@@ -1,6 +1,8 @@
 """Decide after which cells an exercise's variable holds the student's answer."""
 
-from heldout_grader.answers.key import Exercise
+from itertools import pairwise
+
+from heldout_grader.answers.key import FUNCTION_KINDS, Exercise
 from heldout_grader.running.flow import Flow, flow_of
 from heldout_grader.running.repair import Cell, last_parts
 
@@ -50,6 +52,9 @@ def moments(exercise: Exercise, cells: list[Cell]) -> set[int]:
     later = [*checked[-1:], max(n for n in changing if n < end), assigning[-1], max(changing)]
     # A check that follows no change would only find the same value again.
     found = {own, *(n for n in later if any(own < change <= n for change in changing))}
+    if exercise.kind in FUNCTION_KINDS:
+        # As in `loss = loss(a, b)`, where trying the function out replaces it.
+        found |= {before for before, n in pairwise(assigning) if name in flows[n].reads}
     if exercise.kind == "figure":
         # The rest of a cell can finish it through pyplot, without naming it.
         last_part = last_parts(cells, own_code)

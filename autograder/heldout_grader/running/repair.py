@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
-from heldout_grader.answers.key import Key, LessonCell
-from heldout_grader.running.flow import flow_of, parse
+from heldout_grader.answers.key import FUNCTION_KINDS, Key, LessonCell, digest_of
+from heldout_grader.running.flow import cut_before_reuse, flow_of, parse
 from heldout_grader.running.reading import Submitted, Unrelated
 from heldout_grader.running.submitted_cell import SubmittedCell
 
@@ -30,13 +30,15 @@ class Cell:
     `role` is that of the `lesson` cell which it still is, or else "code" or "text" for the
     student's own, or "ours" for one that is not to be run.
     An edited worked cell is "code"; an answer cell stays "answer". The parts of one
-    submitted cell share its `number`, which is 0 for a cell that was restored.
+    submitted cell share its `number`, which is 0 for a cell that was restored. A worked cell
+    of another version of the lesson is `outdated` "code".
     """
 
     role: str
     source: str
     lesson: LessonCell | None = None
     number: int = 0
+    outdated: bool = False
 
     @property
     def exercise(self) -> str:
@@ -76,6 +78,7 @@ class _Matcher:
                 twin = self.by_shape.get(shape := flow_of(cell.source).shape, cell)
                 self.by_shape[shape] = replace(cell, changes=sorted({*twin.changes, *cell.changes}))
         self.seed = self.by_id.get("heldout-seed")
+        self._functions = {e.name for e in key.checked if e.kind in FUNCTION_KINDS}
         self._most_parts = len(key.cells)
 
     @cached_property
@@ -84,9 +87,12 @@ class _Matcher:
         return f"(?m)^({'|'.join(map(re.escape, longest_first))})$"
 
     def split(self, cell: SubmittedCell) -> list[SubmittedCell]:
-        """Merged markdown cells apart again, and code cut where it goes on after a check."""
+        """Merged markdown cells apart again, and code cut where it goes on after an answer."""
         if cell.code:
-            first, *rest = parts = UP_TO_CHECK.findall(cell.source) or [cell.source]
+            parts = UP_TO_CHECK.findall(cell.source) or [cell.source]
+            if len(parts) == 1 and any(f"def {name}" in cell.source for name in self._functions):
+                parts = cut_before_reuse(cell.source, self._functions)
+            first, *rest = parts
             if (
                 not 0 < len(rest) <= self._most_parts
                 or _is_ours(cell.source)
@@ -110,7 +116,9 @@ class _Matcher:
         if not cell.code and not (role == "answer" and parse(cell.source)):
             lesson = self.by_text.get(_squeezed(cell.source))
             lesson = lesson or (named if role in {"prose", "prompt"} else None)
-            return Cell(lesson.role if lesson else "text", cell.source, lesson)
+            if lesson:
+                return Cell(lesson.role, cell.source, lesson)
+            return Cell("ours" if _is_as_released(cell) else "text", cell.source)
         if role == "answer":
             return Cell("answer", cell.source, named)
         if worked := self.by_shape.get(flow_of(cell.source).shape):
@@ -120,7 +128,14 @@ class _Matcher:
         if cell.source.strip() and _is_ours(cell.source):
             checked = self.by_id.get("".join(CHECK.findall(cell.source)[:1]))
             return Cell("check", cell.source, checked) if checked else Cell("ours", cell.source)
-        return Cell("code", cell.source, named if role == "worked" else None)
+        edited = named if role == "worked" else None
+        return Cell("code", cell.source, edited, outdated=_is_as_released(cell))
+
+
+def _is_as_released(cell: SubmittedCell) -> bool:
+    """Whether it is an untouched cell of some version of the lesson, or a question of one."""
+    digest = digest_of(cell.source)
+    return any(name.startswith(f"{digest}-") or name.endswith("-prompt") for name in cell.ids)
 
 
 def _is_ours(source: str) -> bool:

@@ -1,10 +1,16 @@
-"""Put back the lesson's version of worked cells that a student deleted, edited or broke."""
+"""Other ways to run a notebook, in which the worked cells do what the lesson meant them to."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from heldout_grader.answers.key import Key, LessonCell
 from heldout_grader.running.flow import flow_of
 from heldout_grader.running.repair import Cell
+
+SEEDING = re.compile(r"\b(seed|default_rng|RandomState)\(")
+DRAWING = re.compile(r"random|rng|sample|shuffle|split|rvs|strip|swarm")
 
 
 def _damaged(cells: list[Cell], key: Key, failed: Collection[int]) -> list[LessonCell]:
@@ -34,12 +40,49 @@ def _with_restored(cells: list[Cell], key: Key, damaged: list[LessonCell]) -> li
     return restored
 
 
+def _repeats(cells: list[Cell], key: Key) -> set[int]:
+    """Copies of a worked cell, beyond as many as the lesson has."""
+    left = Counter(flow_of(cell.source).shape for cell in key.cells if cell.role == "worked")
+    found = set()
+    for index, cell in enumerate(cells):
+        if cell.role == "worked":
+            left[shape := flow_of(cell.source).shape] -= 1
+            found |= {index} if left[shape] < 0 else set()
+    return found
+
+
+def _stray_draws(cells: list[Cell], key: Key) -> set[int]:
+    """Scratch cells that may have taken numbers from a generator which the lesson seeded."""
+    if not any(SEEDING.search(c.source) for c in key.cells if c.role in {"worked", "seed"}):
+        return set()
+    needed = {exercise.name for exercise in key.checked}
+    found = set()
+    for index, cell in reversed(list(enumerate(cells))):
+        flow = flow_of(cell.source if cell.is_run else "")
+        scratch = cell.role == "code" and not cell.lesson and needed.isdisjoint(flow.binds)
+        if scratch and DRAWING.search(cell.source):
+            found.add(index)
+        else:
+            needed |= flow.reads
+    return found
+
+
+def _without(cells: list[Cell], indexes: Collection[int]) -> list[Cell]:
+    return [replace(cell, role="ours") if n in indexes else cell for n, cell in enumerate(cells)]
+
+
 def restorations(cells: list[Cell], key: Key, failed: Collection[int]) -> Iterator[list[Cell]]:
-    """First with the deleted and broken cells, and then also with those edited but working."""
-    damaged = _damaged(cells, key, failed)
+    """With the deleted and broken cells back, then also those edited but working, and then without
+    the cells that may have upset them.
+    """
+    outdated = {index for index, cell in enumerate(cells) if cell.outdated}
+    current = _without(cells, outdated)
+    damaged = _damaged(current, key, failed)
     working = {cell.lesson.id for n, cell in enumerate(cells) if cell.lesson and n not in failed}
     lost = [cell for cell in damaged if cell.id not in working]
-    if lost:
-        yield _with_restored(cells, key, lost)
+    if lost or outdated:
+        yield _with_restored(current, key, lost)
     if lost != damaged:
-        yield _with_restored(cells, key, damaged)
+        yield _with_restored(current, key, damaged)
+    if upsetting := _repeats(cells, key) | _stray_draws(cells, key):
+        yield _with_restored(_without(current, upsetting), key, lost)
