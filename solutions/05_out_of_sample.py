@@ -790,9 +790,9 @@ assert my_spread.iloc[2] > 1.3 * my_spread.iloc[0]
 # `price_range(known, new)`. It fits a model to the table `known`, and returns a data frame with
 # just two columns, `lower` and `upper`: the range, in dollars, for each row of `new`.
 #
-# The check passes it `train`, and `test` without its prices. Coverage must be between 88% and 98%,
-# and the median width at most \\$210,000. Develop your ideas on splits of `train`, so that the test
-# rows stay unspent.
+# The check passes it `train`, and the houses of `test` in another order, without their prices.
+# Coverage must be between 88% and 98%, and the median width at most \\$210,000. Develop your ideas
+# on splits of `train`, so that the test rows stay unspent.
 
 
 # %%
@@ -815,11 +815,13 @@ def ranges_from(formula, kind="obs", alpha=0.1):
 
 
 everything = ho.all_but(houses, "price")
+# In another order, so that a function which predicts `test` and ignores `new` does not pass.
+reordered = test[::-1].reset_index(drop=True)
 exercise.intervals(
     "price_range",
     points=2,
-    call=(train, test.drop(columns="price")),
-    actual=test["price"],
+    call=(train, reordered.drop(columns="price")),
+    actual=reordered["price"],
     coverage=(0.88, 0.98),
     widest=210_000,
     hints=[
@@ -835,6 +837,9 @@ exercise.intervals(
         ),
         "These are 95% intervals, which are wider than you need.": ranges_from(
             f"price ~ {everything}", alpha=0.05
+        ),
+        "Those ranges are for `test`, whatever the function is given. Predict `new`.": (
+            lambda known, new: price_range(known, test)
         ),
         "These ends are log prices. Turn them back into dollars.": ranges_from(
             f"np.log(price) ~ {everything}"

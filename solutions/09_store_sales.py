@@ -204,6 +204,7 @@ exercise.function(
     "split_at",
     calls=[(turn_of_month, "2015-06-01"), (turn_of_month, "2015-05-31")],
     columns=["Store", "Date", "Sales"],
+    without=[ho.time_split],
     starter='''
     def split_at(rows, first_test_day):
         """The rows before first_test_day, and the rest."""
@@ -383,6 +384,7 @@ exercise.function(
         (np.array([5000.0, 25000.0]), np.array([7000.0, 23000.0])),
         (np.array([100.0, 200.0, 400.0]), np.array([110.0, 150.0, 400.0])),
     ],
+    without=[ho.rmspe],
     hints=[
         "Read the name backwards: error, percentage, squared, mean, root.",
         "Divide the array of errors by `actual`, then use `** 2`, `np.mean` and `np.sqrt`.",
@@ -561,6 +563,7 @@ exercise.function(
         )
     ],
     columns=["Store", "Sales", "av_sales"],
+    copies=True,
     hints=[
         "Compute one set of means, and look it up twice. `test['Sales']` is never needed.",
         "Use `.map(means)` on each table's `Store`, `.fillna` for new stores, then `.assign`.",
@@ -708,6 +711,7 @@ exercise.function(
     "add_month",
     calls=[(pd.DataFrame({"Date": some_dates, "Sales": [510, 620, 730, 440]}),)],
     columns=["Date", "Sales", "month"],
+    copies=True,
     hints=[
         "The parts of a date are reached through `.dt`, as the weekday was.",
         "`rows.assign(month=...)` makes the copy. You want an attribute, with no brackets.",

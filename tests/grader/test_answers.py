@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import seaborn as sns
+import seaborn.objects as so
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from hypothesis import assume, given
@@ -383,6 +384,39 @@ def test_intervals_must_cover_without_being_vague():
     assert refused(verdict(around(-99, 8)), "wider")
 
 
+def test_a_function_may_be_denied_a_helper():
+    def by_hand(actual, predicted):
+        return np.abs(actual - predicted).mean()
+
+    options = {"calls": [(np.array([1.0, 5.0]), np.array([2.0, 2.0]))]}
+    verdict = judge_of("function", by_hand, without=[ho.mae, np.mean], **options)
+    assert verdict(by_hand).status == "right"
+    assert refused(verdict(ho.mae), "`mae`")
+    assert refused(verdict(lambda a, p: np.mean(abs(a - p))), "`mean`")
+    assert sys.getprofile() is None
+    with pytest.raises(TypeError, match="written in Python"):
+        judge_of("function", by_hand, without=[sum], **options)
+
+
+def test_a_function_may_be_told_to_leave_its_arguments_alone():
+    def on_a_copy(rows):
+        return rows.assign(twice=2 * rows["mean"])
+
+    def in_place(rows):
+        rows["twice"] = 2 * rows["mean"]
+        return rows.copy()
+
+    assert judge_of("function", on_a_copy, calls=[(SUMMARY,)])(in_place).status == "right"
+    verdict = judge_of("function", on_a_copy, calls=[(SUMMARY,)], copies=True)
+    assert verdict(lambda rows: in_place(rows.copy())).status == "right"
+    assert refused(verdict(in_place), "changes what it is given")
+
+
+def test_the_wrong_item_of_a_pair_is_named():
+    verdict = judge_of("function", lambda x: (x, 3 * x), calls=[(2.0,)])
+    assert refused(verdict(lambda x: (x, 5 * x)), "Item 2 of `answer(2.0)` is 10")
+
+
 def labelled(**settings):
     return plt.subplots(subplot_kw={"xlabel": "x", "ylabel": "y", **settings})[1]
 
@@ -461,6 +495,25 @@ def test_points_in_several_layers_or_set_a_little_apart():
     evenly = draw(*((group, "o") for group in groups))
     evenly.set_xticks(range(3), years)
     assert verdict(evenly).status == "right"
+
+
+def test_a_few_markers_may_be_added_to_a_scatter():
+    def with_more(rows):
+        return by_seaborn(None).scatter(rows["age"] + 0.5, rows["price"], c="red")
+
+    verdict = judge_of("figure", by_seaborn(None))
+    assert verdict(with_more(HOUSES.head(10))).status == "right"
+    assert refused(verdict(with_more(HOUSES.head(100))), "too many points")
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize(("scale", "score"), [({}, 1), ({"y": "log"}, 0)])
+def test_the_scales_of_seaborn_objects(scale, score):
+    for wanted, expected in [("linear", score), ("log", 1 - score)]:
+        verdict = judge_of("figure", labelled(yscale=wanted).scatter(HOUSES.age, HOUSES.price))
+        plot = so.Plot(HOUSES, x="age", y="price").add(so.Dot()).scale(**scale)
+        plot.on(axes := labelled()).plot()
+        assert verdict(axes).score == expected
 
 
 def test_facets_in_any_order():

@@ -56,6 +56,15 @@ def _category_positions(axis: Any) -> tuple[Callable[[numbers.Floats], numbers.F
     return place, named
 
 
+def _scale(axis: Any) -> str:
+    """`seaborn.objects` has scales of its own, which are known by what they do."""
+    name = str(axis.get_scale())
+    if name not in {"linear", "log"}:
+        first, second = np.diff(axis.get_transform().transform([1.0, 10.0, 100.0]))
+        return "linear" if second == 10 * first == 90 else "log" if second == first else name
+    return name
+
+
 def _is_error_bar(coordinates: Any) -> bool:
     """seaborn draws a capped one as one line: three segments, with a gap after each."""
     gaps = np.isnan(np.asarray(coordinates, dtype=float)).any(axis=1)
@@ -173,7 +182,7 @@ def _read_panel(axes: Any) -> Plain:
         "points": points,
         "lines": lines,
         "bars": bars,
-        "scales": [axes.get_xscale(), axes.get_yscale()][:: -1 if named_y and not named_x else 1],
+        "scales": [_scale(axes.xaxis), _scale(axes.yaxis)][:: -1 if named_y and not named_x else 1],
         "labelled": [labelled("x", named_x), labelled("y", named_y)],
     } | {name: part for name, part in optional.items() if part}
 

@@ -15,6 +15,8 @@ TOLERANCE = 1e-4
 CURVE_TOLERANCE = 0.01
 LEAST_OVERLAP = 0.5
 MOST_TURNS = 5
+# A share of the points drawn.
+MOST_MARKERS = 0.1
 # A share of the gap between neighbouring values of x.
 MOST_DODGE = 0.3
 # A cloud of more points than this is not drawn partly as dots and partly as lines.
@@ -102,6 +104,14 @@ def _rearranged(layers: list[Floats], wanted: Floats, tolerance: float) -> Itera
         yield np.unique(together, axis=0)
 
 
+def _without_markers(panel: Plain) -> Iterator[Floats]:
+    """The points without a few in colours of their own, such as those that mark the means."""
+    groups = sorted(map(_array, panel.get("groups", [])), key=len)
+    for count in range(1, len(groups)):
+        if sum(map(len, groups[:count])) <= MOST_MARKERS * len(panel["points"]):
+            yield np.vstack(groups[count:])
+
+
 def _compare_data(panel: Plain, reference: Plain, tolerance: float) -> None:
     points, bars = _array(panel["points"]), _array(panel["bars"])
     lines = [_array(line) for line in panel["lines"]]
@@ -111,7 +121,9 @@ def _compare_data(panel: Plain, reference: Plain, tolerance: float) -> None:
     marks = [points, bars, np.unique(points, axis=0), np.vstack([points[:0], *traced]), *orderly]
     for layer in ("points", "bars"):
         wanted = _array(reference[layer])
-        shown = chain(marks, _rearranged([points, *orderly], wanted, tolerance))
+        shown = chain(
+            marks, _without_markers(panel), _rearranged([points, *orderly], wanted, tolerance)
+        )
         if not len(wanted) or any(_same_points(found, wanted, tolerance) for found in shown):
             continue
         if any(_same_points(line, wanted, tolerance) for line in lines):

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from heldout_grader.answers import arguments, numbers, tables
+from heldout_grader.answers import calling, numbers, tables
 from heldout_grader.answers.key import Exercise, Plain
-from heldout_grader.answers.problems import Problem, about, describe_error, too, wrong_type
+from heldout_grader.answers.problems import Problem, about, too, wrong_type
 
 METRICS: dict[str, Callable[[numbers.Floats, numbers.Floats], Any]] = {
     "RMSE": lambda actual, predicted: np.sqrt(np.mean((actual - predicted) ** 2)),
@@ -60,32 +60,25 @@ def capture(value: Any, probe: Plain) -> Plain:
     results: list[Plain] = []
     for call in probe.get("calls", []):
         with about(_subject(call)):
-            try:
-                result = value(*arguments.decode(call["arguments"]))
-            except (Exception, SystemExit) as error:
-                raise Problem("raised", error=describe_error(error)) from None
-            if result is ...:
-                raise Problem("blank")
-            if result is None:
-                raise Problem("no_return")
+            result = calling.call(value, call["arguments"], probe)
             results.append(_capture_result(result, call["shape"], probe))
     return {"results": results}
 
 
-def _compare_result(result: Plain, reference: Plain, rules: Plain) -> None:
+def _compare_result(result: Plain, reference: Plain, rules: Plain, subject: str) -> None:
     if "parts" in reference:
-        for pair in zip(result["parts"], reference["parts"], strict=True):
-            _compare_result(*pair, rules)
+        for n, (part, wanted) in enumerate(zip(result["parts"], reference["parts"], strict=True)):
+            _compare_result(part, wanted, rules, f"Item {n + 1} of {subject}")
     else:
-        (numbers if "number" in reference else tables).compare(result, reference, rules)
+        with about(subject):
+            (numbers if "number" in reference else tables).compare(result, reference, rules)
 
 
 def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
     for result, wanted, shown in zip(
         answer["results"], reference["results"], rules["shown"], strict=True
     ):
-        with about(_subject({"shown": shown})):
-            _compare_result(result, wanted, rules)
+        _compare_result(result, wanted, rules, _subject({"shown": shown}))
 
 
 def _predictions(answer: Plain, rules: Plain, names: list[str]) -> numbers.Floats:

@@ -60,6 +60,8 @@ WORDING = {
     "cannot_predict": "{subject} could not predict from the lesson's columns ({error}).",
     "raised": "{subject} raised {error}.",
     "no_return": "{subject} is `None`. Does every path through the function reach a `return`?",
+    "forbidden": "`{name}` leaves its work to `{function}`. Write that part yourself.",
+    "altered": "`{name}` changes what it is given. Work on a copy, from `.copy()` or `.assign()`.",
     "parts": "{subject} has {found} parts, but should have {wanted}.",
     "no_data": "{subject} has labels but shows no data. Two Series are paired by their row "
     "labels, so check that those match.",

@@ -13,7 +13,7 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
-from heldout_grader.answers import arguments, figures, functions, tables
+from heldout_grader.answers import arguments, calling, figures, functions, tables
 from heldout_grader.answers.capture import capture
 from heldout_grader.answers.key import FUNCTION_KINDS, Exercise, Mistake, Plain
 from heldout_grader.answers.problems import Problem
@@ -192,12 +192,16 @@ def function(
     calls: Sequence[tuple[Any, ...]],
     columns: Sequence[str] | None = None,
     labelled: bool = False,
+    copies: bool = False,
+    without: Sequence[Callable[..., Any]] = (),
     tolerance: float | None = None,
     **common: Unpack[Common],
 ) -> None:
     """A function, which must return what the solution does for each of `calls`."""
     probe, rules = _probe_calls(name, calls)
-    probe |= {"columns": list(columns)} if columns else {}
+    forbidden = list(map(calling.watched_name, without))
+    options = {"columns": list(columns or []), "copies": copies, "without": forbidden}
+    probe |= {option: value for option, value in options.items() if value}
     rules |= {"labelled": labelled or None, "tolerance": tolerance}
     _declare(name, "function", probe, rules, common)
 
