@@ -186,6 +186,7 @@ def test_plain_files_renamed_nested_and_cluttered(take):
         ([f"week/{name}.ipynb" for name in (LESSON, *"abc")], [LESSON, *"abc"]),
         (["ada/lab_1_2_x.ipynb", "bo/lab_1_2_x.ipynb"], ["ada", "bo"]),
         (["ada_2026_10_x.ipynb", "bo_2026_10_x.ipynb"], ["ada_2026_10_x", "bo_2026_10_x"]),
+        ([f"{who}/hw_10{n}_1_x.ipynb" for who in "abc" for n in (1, 2)], [*"abc"]),
         (["hw_1_101_ada.ipynb", "hw_1_102_bo.ipynb"], ["hw_1_101_ada", "hw_1_102_bo"]),
         (["ada_101_9001_x.ipynb", "ada_101_9002_y.ipynb"], ["101"]),
         (["05_lasso.ipynb", "05_lasso (1).ipynb"], ["05_lasso", "05_lasso (1)"]),
@@ -209,6 +210,18 @@ def test_a_folder_for_each_section(take, pattern):
         **dict.fromkeys([*"efg", "d (Friday)"], notebook(LESSON, "Friday")),
     }
     assert len(intake.strays) == 1
+
+
+def test_sections_of_an_lms_beside_a_loose_file(take):
+    names = ["a/ada_101_9001", "a/ada_101_9002", "a/bo_102_9003", "b/cy_103_9004", "b/di_104_9005"]
+    intake = take({**{f"{name}_x.ipynb": name for name in names}, "emailed.ipynb": ""})
+    assert (intake.layout, best(intake)["101"]) == ("canvas", names[1])
+    assert list(best(intake)) == ["101", "102", "103", "104", "emailed"]
+
+
+def test_one_students_many_drafts_are_no_section(take):
+    drafts = {f"ada/{name}.ipynb": notebook(LESSON) for name in "abcd"}
+    assert len(best(take({**drafts, **{f"{who}/x.ipynb": "" for who in "vwyz"}}))) == 5
 
 
 def test_a_students_folder_of_many_notebooks_is_no_section(take):

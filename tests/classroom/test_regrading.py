@@ -92,7 +92,9 @@ def test_an_earlier_versions_cells_are_not_taken_for_the_students_own(tiny, tmp_
     )
     tiny.run("release", lesson=write(tmp_path / "tiny.py", lesson))
     tiny.hand_in("ada")
-    tiny.hand_in("blank", why="")
+    edited = tiny.paper(why="")
+    next(c for c in edited.cells if "size *= 7.5" in c["source"])["source"].append("\nsize")
+    edited.save(tiny.inbox / "blank.ipynb")
     inside = tiny.paper(why="")
     inside.cell("why-prompt")["source"].append(" They add up.")
     inside.save(tiny.inbox / "inside.ipynb")
@@ -115,8 +117,9 @@ def test_a_copied_worked_cell_or_a_scratch_draw_costs_nothing(tiny, tmp_path):
     lesson = TINY.replace("+ 0.5\n", "\n\n# %%\n".join(["+ 0.5", *cells]) + "\n")
     tiny.run("release", lesson=write(tmp_path / "tiny.py", lesson))
     seeding = next(cell.id for cell in tiny.assignment.key.cells if cell.source == cells[0])
-    for name, code in {"copied": cells[1], "scratch": "peek = rng.normal(size=5)"}.items():
-        tiny.paper().add(seeding, code).save(tiny.inbox / f"{name}.ipynb")
+    scratch = ["peek = rng.normal(size=5)", "peek.mean()"]
+    for name, code in {"copied": [cells[1]], "scratch": scratch}.items():
+        tiny.paper().add(seeding, *code).save(tiny.inbox / f"{name}.ipynb")
     tiny.paper(total="total = size").add(seeding, "rng.normal()").save(tiny.inbox / "wrong.ipynb")
     tiny.grade()
     assert [row["score"] for row in tiny.rows().values()] == ["3.0", "3.0", "2.0"]
@@ -128,8 +131,12 @@ def test_an_answer_typed_into_the_question_is_not_given_zero(tiny):
     paper.save(tiny.inbox / "blank.ipynb")
     paper.cell("why-prompt")["source"].append("\n\nThey add up.")
     paper.save(tiny.inbox / "inside.ipynb")
+    paper.cell("why-prompt")["source"] = "### Exercise 3: Explain (2 points)\n\nWhy? Sums."
+    paper.save(tiny.inbox / "filled.ipynb")
+    paper.cell("why-prompt")["source"] = "### Exercise 3: Explain (2 points)\n\nWhy!"
+    paper.save(tiny.inbox / "reworded.ipynb")
     tiny.grade()
-    assert (tiny.rows()["blank"]["why"], tiny.rows()["inside"]["why"]) == ("0.0", "")
+    assert [row["why"] for row in tiny.rows().values()] == ["0.0", "", "", ""]
     assert "They add up." in tiny.feedback("inside")
 
 

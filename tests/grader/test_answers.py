@@ -312,6 +312,7 @@ def test_classifiers_with_the_same_labels_are_told_apart():
 
     verdict = judge_of("model", fit("age", "rooms"), rows=RARE)
     assert verdict(fit("rooms", "age")).status == "right"
+    assert verdict(fit("age", "rooms", model=lambda: LogisticRegression(C=1.01))).status == "wrong"
     scaled = fit(
         "age", "rooms", model=lambda: make_pipeline(StandardScaler(), LogisticRegression())
     )
@@ -333,6 +334,16 @@ def test_spellings_of_a_generalised_model(target, discrete, family, estimator):
     assert verdict(sm.GLM(RARE[target], sm.add_constant(own), family).fit()).status == "right"
     assert verdict(estimator.fit(own, RARE[target]), own=own).status == "right"
     assert verdict(sm.OLS(RARE[target], sm.add_constant(own)).fit()).status == "wrong"
+
+
+def test_a_multinomial_model():
+    def fit(inputs):
+        rows = HOUSES.assign(kind=HOUSES["fuel"].cat.codes)
+        return smf.mnlogit(f"kind ~ {inputs}", rows).fit(disp=0)
+
+    verdict = judge_of("model", fit("age + rooms"))
+    assert verdict(fit("rooms + age")).status == "right"
+    assert refused(verdict(fit("age")), "missing the term `rooms`")
 
 
 def test_an_unfitted_model(model_verdict):
@@ -473,6 +484,7 @@ def test_the_solutions_hue_is_wanted_unless_it_is_a_gradient():
     verdict = judge_of("figure", sns.relplot(HOUSES, x="age", y="price", hue="fuel"))
     assert refused(verdict(by_seaborn(None)), "a colour of its own")
     assert refused(verdict(by_seaborn("heating")), "other groups")
+    assert judge_of("figure", by_seaborn(style="heating"))(by_seaborn(None)).status == "wrong"
     assert judge_of("figure", by_seaborn("livingArea"))(by_seaborn(None)).status == "right"
 
 

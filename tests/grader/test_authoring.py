@@ -144,21 +144,21 @@ def test_a_malformed_master_names_its_cause(tmp_path, workers, old, new, cause):
         build(write(tmp_path, SMALL.replace(old, new)), tmp_path, workers)
 
 
-def test_a_shared_module_keeps_back_what_only_the_author_calls(tmp_path):
+def test_a_shared_module_keeps_back_what_only_the_author_reads(tmp_path, workers):
     for name in ("given", "held", "always", "optional"):
         (tmp_path / f"{name}.txt").write_text("1")
     (tmp_path / "loaders.py").write_text("""
-HELD = "held.txt"
+from pathlib import Path
 NOTES = open("always.txt").read()
-def read(name): return open(name).read()
-def load(): return read("given.txt")
-def load_more(): return read("optional.txt")
-def load_test(): return read(HELD), load(), NOTES
+def load(test=False): return Path("held.txt" if test else "given.txt").read_text()
+def load_more(): return open("optional.txt").read()
 """)
-    text = SMALL.replace("prices = [", "import loaders\nloaders.load()\nprices = [")
-    master = write(tmp_path, text + "loaders.load_test()")
-    assert set(master.students_files()) == {"loaders.py", "given.txt", "always.txt", "optional.txt"}
-    assert "held.txt" in master.files()
+    text = SMALL.replace("import exercise", "import exercise\nimport loaders\nloaders.load()")
+    text = text.replace("prices = [", "import loaders\nloaders.load()\nprices = [")
+    master, out = write(tmp_path, text + "loaders.load(test=True)"), tmp_path / "lessons"
+    build(master, out, workers)
+    assert {path.stem for path in out.glob("*.txt")} == {"given", "always", "optional"}
+    assert validate(master, out, workers) == []
 
 
 def test_modules_and_joined_paths_travel_but_no_answer_does(tmp_path, workers):

@@ -108,6 +108,17 @@ def _dots_by_colour(axes: Any) -> list[Any]:
     return [np.vstack(places)[group.ravel() == n] for n in range(len(distinct))]
 
 
+def _has_hue(axes: Any) -> bool:
+    """One layer has several colours, or a legend is headed with the name of what they show."""
+    from matplotlib.collections import PathCollection
+
+    fills = (dots.get_facecolor() for dots in axes.collections if isinstance(dots, PathCollection))
+    legends = filter(None, [axes.get_legend(), *axes.figure.legends])
+    return any(len(np.unique(colours, axis=0)) > 1 for colours in fills) or any(
+        legend.get_title().get_text() for legend in legends
+    )
+
+
 def _read_panel(axes: Any) -> Plain:
     from matplotlib.collections import PathCollection
     from matplotlib.container import BarContainer, ErrorbarContainer
@@ -169,14 +180,12 @@ def _read_panel(axes: Any) -> Plain:
         texts = [getattr(other, f"get_{axis}label")() for other in shared]
         return named or any(texts) or bool(getattr(axes.figure, f"get_sup{axis}label")())
 
-    legends = filter(None, [axes.get_legend(), *axes.figure.legends])
     groups = list(filter(None, map(pairs, _dots_by_colour(axes))))
     optional = {
         "series": len(series) > 1 and series,
         "also_as": also_as,
         "groups": groups,
-        # seaborn heads its legend with the name of the `hue`.
-        "hue": bool(groups) and any(legend.get_title().get_text() for legend in legends),
+        "hue": bool(groups) and _has_hue(axes),
     }
     return {
         "points": points,

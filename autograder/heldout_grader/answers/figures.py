@@ -167,8 +167,13 @@ def _compare_legend(series: Plain, reference: Plain, tolerance: float) -> None:
 
 def _compare_groups(panel: Plain, reference: Plain, tolerance: float) -> None:
     """Any palette will do, provided that the same points share a colour."""
-    drawn = list(map(_array, [*panel.get("groups", []), *panel["lines"]]))
-    for wanted in map(_array, reference["groups"] if reference.get("hue") else []):
+    if not reference.get("hue"):
+        return
+    points = _array(reference["points"])
+    drawn = [
+        _undodged(_array(each), points) for each in [*panel.get("groups", []), *panel["lines"]]
+    ]
+    for wanted in map(_array, reference["groups"]):
         if not any(_same_points(found, wanted, tolerance) for found in drawn):
             raise Problem("groups" if "groups" in panel else "one_colour")
 

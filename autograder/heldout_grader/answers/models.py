@@ -69,15 +69,23 @@ def _coefficients(model: Any) -> list[float]:
     return sorted(_plain(model.params)) if hasattr(model, "df_model") else []
 
 
+def _penalty(estimator: Any) -> float:
+    """A huge `C` is the usual way to ask for none."""
+    if getattr(estimator, "penalty", "") is None:
+        return 0.0
+    strength = 1 / estimator.C if hasattr(estimator, "C") else getattr(estimator, "alpha", 0)
+    return round(float(strength), 3)
+
+
 def _outputs(model: Any, design: Any) -> Iterator[Any]:
     """The most telling first: quite different classifiers often give the same labels."""
     if hasattr(model, "predict_proba"):
         chances = model.predict_proba(design)
         yield chances[:, 1] if chances.shape[1] == 2 else chances
-    elif hasattr(model, "decision_function"):
-        yield model.decision_function(design)
-    if not isinstance(np.ravel(predicted := model.predict(design))[0], str):
-        yield predicted
+    predicted = model.predict(design)
+    if isinstance(np.ravel(predicted)[0], str):
+        predicted = np.searchsorted(model.classes_, predicted)
+    yield predicted
 
 
 def _sizes(model: Any) -> list[int]:
@@ -112,10 +120,12 @@ def _probe_designs(model: Any, rows: pd.DataFrame, inputs: list[str]) -> Iterato
 
 def _fitted_values(model: Any, namespace: Mapping[str, Any]) -> Iterator[Any]:
     """What the model predicts for its own training rows, which needs none of our columns."""
-    if hasattr(model, "fittedvalues"):
-        # Those of `logit` and `poisson` are on the link's scale, and those of `glm` are not.
-        if hasattr(type(getattr(model, "_results", None)), "prsquared"):
-            yield model.predict()
+    if hasattr(type(getattr(model, "_results", None)), "prsquared"):
+        # The `fittedvalues` of `logit` are on the link's scale, and those of `mnlogit` raise.
+        yield model.predict()
+        with suppress(Exception):
+            yield model.fittedvalues
+    elif hasattr(model, "fittedvalues"):
         yield model.fittedvalues
     elif hasattr(model, "n_features_in_"):
         # scikit-learn keeps no training rows, so try the tables that it could have been given.
@@ -138,7 +148,8 @@ def capture(value: Any, probe: Plain, namespace: Mapping[str, Any]) -> Plain:
     if "rows" not in probe:
         return answer
     answer["coefficients"] = _coefficients(model)
-    answer["searched"] = getattr(_last_step(model), "solver", "") in SEARCHES
+    if getattr(last := _last_step(model), "solver", "") in SEARCHES:
+        answer["searched_at"] = _penalty(last)
     try:
         for design in _probe_designs(model, arguments.decode(probe["rows"]), probe["inputs"]):
             answer["predictions"] += map(_plain, _outputs(model, design))
@@ -156,7 +167,9 @@ def _close(found: list[float], wanted: list[float], tolerance: float) -> bool:
 
 
 def _is_same_fit(answer: Plain, reference: Plain, rules: Plain) -> bool:
-    searched = answer.get("searched") or reference.get("searched")
+    # Leeway for the search must not let another penalty through.
+    penalties = [fit["searched_at"] for fit in (answer, reference) if "searched_at" in fit]
+    searched = penalties == [0] or (len(penalties) == 2 and penalties[0] == penalties[1])
     tolerance = rules.get("tolerance", SEARCH_TOLERANCE if searched else TOLERANCE)
     pairs = product(answer["predictions"], reference["predictions"][:1])
     if any(_close(found, wanted, tolerance) for found, wanted in pairs) or any(

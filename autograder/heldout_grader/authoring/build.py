@@ -26,7 +26,7 @@ def build(master: Master, folder: Path, workers: Workers, solved: Path | None = 
     else:
         key = build_key(master, workers)
     write_text(folder / f"{master.name}.ipynb", notebook_text(student_notebook(key)))
-    copy_files(master.students_files(), folder)
+    copy_files(master.paths_of(key.files), folder)
     for outdated in folder.glob(key_path(Path(), master.name, "?" * len(key.id)).as_posix()):
         outdated.unlink()
     if key.exercises:

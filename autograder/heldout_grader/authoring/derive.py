@@ -89,7 +89,7 @@ def derive_key(master: Master, recording: Recording) -> Key:
         master.title,
         [declaration.exercise for declaration in recording.declarations.values()],
         list(_cells(master, recording, key_id)),
-        list(master.students_files()),
+        master.students_files(recording.private_files),
         master.originals() if recording.declarations else {},
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from heldout_grader.errors import UserError
-from heldout_grader.running.flow import WORD, bound_by, parse
+from heldout_grader.running.flow import parse
 
 _WRITING = re.compile(r"to_\w+|save\w*|dump|write_\w+")
 
@@ -40,50 +40,14 @@ def _imported(node: ast.AST) -> list[str]:
     return [f"{alias.name}.py" for alias in node.names] if isinstance(node, ast.Import) else []
 
 
-def _statements(source: str) -> list[ast.stmt]:
-    return (parse(source) or ast.Module([], [])).body
-
-
-def _waits_to_be_used(statement: ast.stmt) -> bool:
-    """A function, a class or a path, none of which reads a file when its module is imported."""
-    if isinstance(statement, ast.Assign):
-        return bool(_spelt_path(statement.value))
-    return isinstance(statement, ast.FunctionDef | ast.ClassDef)
-
-
-def _reached(statements: list[ast.stmt], text: str) -> list[ast.stmt]:
-    """The statements of a module that importing it runs, or that `text` can lead to."""
-    words = set(WORD.findall(text))
-    reached: list[ast.stmt] = []
-    while more := [
-        statement
-        for statement in statements
-        if statement not in reached
-        and not (_waits_to_be_used(statement) and words.isdisjoint(bound_by(statement)))
-    ]:
-        reached += more
-        words.update(*(WORD.findall(ast.unparse(statement)) for statement in more))
-    return reached
-
-
-def local_files(
-    master: Path, sources: Sequence[str], imports: bool = True, public: str = "", private: str = ""
-) -> dict[str, Path]:
-    """Those that `sources`, or the modules that they import, name before they write them.
-
-    The parts of a module that the `private` text uses and the `public` text does not are left out.
-    """
+def local_files(master: Path, sources: Sequence[str], imports: bool = True) -> dict[str, Path]:
+    """Those that `sources`, or the modules that they import, name before they write them."""
     folder = master.parent
     found: dict[str, Path] = {}
     made: set[str] = set()
 
-    def shared(module: str) -> list[ast.stmt]:
-        statements = _statements(module)
-        hidden = set(_reached(statements, private)).difference(_reached(statements, public))
-        return [statement for statement in statements if statement not in hidden]
-
-    def search(statements: list[ast.stmt]) -> None:
-        for statement in statements:
+    def search(source: str) -> None:
+        for statement in (parse(source) or ast.Module([], [])).body:
             nodes = list(ast.walk(statement))
             made.update(*(_written(node) for node in nodes if isinstance(node, ast.Call)))
             for name in set(map(_spelt_path, nodes)) - made:
@@ -95,10 +59,10 @@ def local_files(
                     # A lesson on pandas may well have a master called pandas.py.
                     if "heldout_grader.authoring" not in module:
                         found[name] = folder / name
-                        search(shared(module))
+                        search(module)
 
     for source in sources:
-        search(_statements(source))
+        search(source)
     for name in found:
         if Path(name).is_absolute() or ".." in Path(name).parts:
             raise UserError(

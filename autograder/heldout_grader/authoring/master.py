@@ -4,6 +4,7 @@ import ast
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -61,19 +62,25 @@ class Master:
 
     def files(self) -> dict[str, Path]:
         """The files in or below the master's folder that its code names or imports."""
-        named = local_files(self.path, [cell.source for cell in self.code]) | self.students_files()
-        return dict(sorted(named.items()))
+        named = local_files(self.path, [cell.source for cell in self.code])
+        return self.paths_of(sorted({*named, *self.students_files(private=())}))
 
-    def students_files(self) -> dict[str, Path]:
-        """Not what only the author's cells read, nor a module that only a solution imports."""
+    @property
+    def has_modules(self) -> bool:
+        return any(name.endswith(".py") for name in self.files())
+
+    def students_files(self, private: Collection[str]) -> list[str]:
+        """Not what only the author's cells name, nor a module that only a solution imports.
+
+        A module may name files for both, of which those that a run found `private` stay behind.
+        """
         theirs = [cell for cell in self.code if cell.role in {"worked", "seed", "solution"}]
-        given = local_files(
-            self.path,
-            [c.source for c in theirs if c.role != "solution"],
-            public="\n".join(c.source for c in theirs),
-            private="\n".join(c.source for c in self.code if c not in theirs),
-        )
-        return local_files(self.path, [c.source for c in theirs], imports=False) | given
+        named = local_files(self.path, [c.source for c in theirs], imports=False)
+        given = local_files(self.path, [c.source for c in theirs if c.role != "solution"])
+        return list(named | {name: path for name, path in given.items() if name not in private})
+
+    def paths_of(self, names: Iterable[str]) -> dict[str, Path]:
+        return {name: self.path.parent / name for name in names}
 
     def answers_use_author_cells(self) -> bool:
         """Then the answers can change while the key's id stays."""

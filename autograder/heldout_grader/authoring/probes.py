@@ -2,7 +2,10 @@
 
 import copy
 import hashlib
+import os
 import pickle
+import sys
+import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,6 +23,7 @@ _CONTAINERS = (pd.DataFrame, pd.Series, np.ndarray, list, dict, set, np.random.G
 _WATCHED_PACKAGES = {"builtins", "datetime", "heldout", "numpy", "pandas", "statsmodels"}
 
 _fingerprints: dict[str, tuple[object, object]] = {}
+_opened: list[tuple[str, bool]] = []
 _set_aside: dict[str, Any] = {}
 _solved: dict[str, dict[str, Any]] = {}
 
@@ -30,6 +34,29 @@ def take_declaration(namespace: dict[str, Any]) -> Plain | None:
 
 def global_generators(namespace: dict[str, Any]) -> str:
     return hashlib.sha1(repr(generator_states()).encode()).hexdigest()
+
+
+def _is_importing() -> bool:
+    return any(frame.f_code.co_name == "_find_and_load" for frame, _ in traceback.walk_stack(None))
+
+
+def watch_files(namespace: dict[str, Any], names: list[str]) -> None:
+    """From now on, note which of these files are opened, and whether by a module's import."""
+    watched = {Path(name).resolve(): name for name in names}
+
+    def note(event: str, details: tuple[Any, ...]) -> None:
+        is_path = event == "open" and isinstance(details[0], str | os.PathLike)
+        if is_path and (name := watched.get(Path(details[0]).resolve())):
+            _opened.append((name, _is_importing()))
+
+    if watched:
+        sys.addaudithook(note)
+
+
+def take_opened(namespace: dict[str, Any]) -> list[tuple[str, bool]]:
+    opened = list(_opened)
+    _opened.clear()
+    return opened
 
 
 def _fingerprint(value: Any) -> object:

@@ -48,7 +48,8 @@ class Declaration:
 class Recording:
     """`outputs` and `changes` are by cell. A false claim is not an error until validation.
 
-    `drew` says that the run used a global random generator.
+    `drew` says that the run used a global random generator. `private_files` were opened by the
+    author's cells alone.
     """
 
     declarations: dict[str, Declaration] = field(default_factory=dict)
@@ -56,6 +57,7 @@ class Recording:
     changes: dict[MasterCell, list[str]] = field(default_factory=dict)
     false_claims: list[str] = field(default_factory=list)
     drew: bool = False
+    private_files: set[str] = field(default_factory=set)
 
 
 def _declaration(master: Master, fields: Plain, earlier: dict[str, Declaration]) -> Declaration:
@@ -84,21 +86,24 @@ def _run(
     replay: bool = False,
 ) -> Recording:
     seeded = any("seed(" in cell.source for cell in cells)
-    steps = []
+    files = master.files()
+    steps = [Step(call=f"{PROBES}:watch_files", arguments=(list(files) if watch else [],))]
     for cell in cells:
         visible = cell.role not in {"author", "declaration"}
-        steps.append(
-            Step(cell.source, shown and visible, replayable=replay and cell.role == "worked")
-        )
-        steps.append(Step(call=f"{PROBES}:take_declaration"))
-        steps.append(_watching(cell, seeded) if watch else Step())
+        steps += [
+            Step(cell.source, shown and visible, replayable=replay and cell.role == "worked"),
+            Step(call=f"{PROBES}:take_declaration"),
+            _watching(cell, seeded) if watch else Step(),
+            Step(call=f"{PROBES}:take_opened"),
+        ]
     generators = Step(call=f"{PROBES}:global_generators")
-    before, *results, after = run_steps(
-        [generators, *steps, generators], workers, AUTHOR_LIMITS, master.files(), trusted=True
+    before, _, *results, after = run_steps(
+        [generators, *steps, generators], workers, AUTHOR_LIMITS, files, trusted=True
     )
     recording = Recording(drew=before.value != after.value)
+    shared: set[str] = set()
     for index, cell in enumerate(cells):
-        ran, declared, changed = results[3 * index : 3 * index + 3]
+        ran, declared, changed, opened = results[4 * index : 4 * index + 4]
         error = ran.error or declared.error or changed.error
         if error.startswith("Unavailable: "):
             raise LessonUnavailable(f"{master.name} {error.partition(': ')[2]}.")
@@ -118,6 +123,10 @@ def _run(
             declarations[cell.exercise] = _declaration(master, declared.value, declarations)
         recording.outputs[cell] = ran.outputs
         recording.changes[cell] = changed.value or []
+        for name, on_import in opened.value or []:
+            is_authors = cell.role in {"author", "declaration"} and not on_import
+            (recording.private_files if is_authors else shared).add(name)
+    recording.private_files -= shared
     return recording
 
 
@@ -136,7 +145,8 @@ def _require_same_answers(master: Master, first: Recording, workers: Workers) ->
 def record(master: Master, workers: Workers, shown: bool = False) -> Recording:
     """Run every cell. With `shown`, results and figures are rendered too."""
     recording = _run(master, master.code, workers, watch=True, shown=shown)
-    if recording.drew or any(UNSEEDED.search(cell.source) for cell in master.code):
+    unseeded = any(UNSEEDED.search(cell.source) for cell in master.code)
+    if recording.drew or unseeded or master.has_modules:
         _require_same_answers(master, recording, workers)
     return recording
 

@@ -90,7 +90,7 @@ def _built_key(fresh: Key, master: Master, folder: Path) -> Key | None:
             notebook.read_text(encoding="utf-8") == notebook_text(student_notebook(fresh))
             and all(
                 (folder / n).read_bytes() == p.read_bytes()
-                for n, p in master.students_files().items()
+                for n, p in master.paths_of(fresh.files).items()
             )
             and _without_numbers(built) == _without_numbers(fresh)
         )
@@ -103,7 +103,7 @@ def _graded_solution(master: Master, key: Key, workers: Workers) -> Iterator[str
     typed = {name: variants.solution for name, variants in variants_of(master).items()}
     handed_in = notebook_text(student_notebook(key, typed)).encode()
     submission = read_submission(handed_in, f"{key.lesson}.ipynb")
-    marked = mark(submission, key, workers, files=master.students_files(), shown=False)
+    marked = mark(submission, key, workers, files=master.paths_of(key.files), shown=False)
     for name, verdict in marked.verdicts.items():
         if verdict.status != "right":
             yield f"`{name}`: typed into the student copy, the solution gets: {verdict.message}"
@@ -141,7 +141,7 @@ def _skipping(master: Master, key: Key, workers: Workers) -> Iterator[str]:
             ]
     steps += [(capture_step(exercise), "blank", exercise.name) for exercise in key.checked]
     results = run_steps(
-        [s for s, _, _ in steps], workers, AUTHOR_LIMITS, master.students_files(), True
+        [s for s, _, _ in steps], workers, AUTHOR_LIMITS, master.paths_of(key.files), True
     )
     for (_, purpose, name), result in zip(steps, results, strict=True):
         if purpose == "cell" and result.error:

@@ -73,8 +73,8 @@ def recognise(entries: Sequence[Entry], lesson: str, source_name: str) -> tuple[
         depth = 0
         while depth + 1 < len(levels) and names[depth + 1].casefold() in wrappers:
             depth += 1
-    claims = _in_sections(levels[depth], lesson) or _plain(levels[depth], lesson)
-    return "plain", claims + outside[depth]
+    layout, claims = _in_sections(levels[depth], lesson) or ("plain", _plain(levels[depth], lesson))
+    return layout, claims + outside[depth]
 
 
 def _is_work(entry: Entry) -> bool:
@@ -102,35 +102,40 @@ def _holds_a_class(entries: Sequence[Entry], lesson: str) -> bool:
     return len(people) > (1 if people == owners else 2)
 
 
-def _is_section(entries: Sequence[Entry], lesson: str) -> bool:
-    """A student's own folder may hold as many notebooks, but of other lessons."""
+def _section(entries: Sequence[Entry], lesson: str) -> tuple[str, Claims] | None:
+    """A folder's layout and claims, if it holds several students."""
+    if (found := _lms(entries)) and len({claim.key for _, claim in found[1] if claim}) > 1:
+        return found
     if len(_owners(entries, lesson)) < SMALLEST_SECTION:
-        return False
-    # As a notebook's JSON spells the call in its first cell.
-    opening = f'start(\\"{lesson}\\"'
-    of_lesson = [entry for entry in entries if opening in entry.peek(OPENING_BYTES)]
+        return None
+    # A student's own folder may hold as many notebooks, but of other lessons.
+    first_call = f'start(\\"{lesson}\\"'
+    of_lesson = [entry for entry in entries if first_call in entry.peek(OPENING_BYTES)]
     owners = [name for name in _owners(of_lesson, lesson) if not _is_named_after(lesson, name)]
-    return len(owners) >= SMALLEST_SECTION
+    return ("plain", _plain(entries, lesson)) if len(owners) >= SMALLEST_SECTION else None
 
 
-def _in_sections(entries: Sequence[Entry], lesson: str) -> Claims:
-    """The claims if every folder holds a section of the class, and otherwise none."""
-    sections = defaultdict(list)
-    for entry in filter(_is_work, entries):
-        inside = replace(entry, parts=entry.parts[1:])
-        if not inside.parts:
-            return []
-        sections[entry.parts[0]].append(inside)
-    if len(sections) < 2 or not all(_is_section(files, lesson) for files in sections.values()):
-        return []
-    seen = Counter(o.casefold() for files in sections.values() for o in _owners(files, lesson))
-    claims: Claims = [(entry, None) for entry in entries if not _is_work(entry)]
-    for section, files in sections.items():
-        for entry, claim in _plain(files, lesson):
-            if claim and seen[claim.key.casefold()] > 1:
-                claim = replace(claim, key=f"{claim.key} ({section})")
-            claims.append((entry, claim))
-    return claims
+def _in_sections(entries: Sequence[Entry], lesson: str) -> tuple[str, Claims] | None:
+    """The layout and claims, if most of the class is in folders that each hold a section."""
+    folders = defaultdict(list)
+    for entry in entries:
+        if _is_work(entry) and entry.parts[1:]:
+            folders[entry.parts[0]].append(replace(entry, parts=entry.parts[1:]))
+    found = {name: _section(files, lesson) for name, files in folders.items()}
+    sections = {name: section for name, section in found.items() if section}
+    loose = _plain([entry for entry in entries if entry.parts[0] not in sections], lesson)
+    inside = {(name, c.key) for name, (_, claims) in sections.items() for _, c in claims if c}
+    others = {("", claim.key) for _, claim in loose if claim}
+    # Students' own folders repeat the same few names, and sections do not.
+    if len({key for _, key in inside}) <= len(sections) + len(others):
+        return None
+    seen = Counter(key.casefold() for _, key in inside | others)
+    for name, (layout, claims) in sections.items():
+        for entry, claim in claims:
+            if claim and layout == "plain" and seen[claim.key.casefold()] > 1:
+                claim = replace(claim, key=f"{claim.key} ({name})")
+            loose.append((entry, claim))
+    return max(sections.values(), key=lambda section: len(section[1]))[0], loose
 
 
 def _is_named_after(lesson: str, name: str) -> bool:

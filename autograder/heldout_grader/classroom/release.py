@@ -47,7 +47,7 @@ _MOVED = re.compile(r"^\s*c\.CourseDirectory\.(db_url|directory_structure|\w+_di
 def _built_key(master: Master) -> Key | None:
     """The key that `build` wrote, if deriving it from today's prose gives it again."""
     path = key_path(course.lessons_folder(master.path), master.name, master.key_id())
-    if not path.is_file() or master.answers_use_author_cells():
+    if not path.is_file() or master.answers_use_author_cells() or master.has_modules:
         return None
     key = Key.load(path)
     starters = {cell.exercise: cell.source for cell in key.cells if cell.role == "answer"}
@@ -181,7 +181,7 @@ def release(
         for name in before.key.files if before else []:
             (target.parent / name).unlink(missing_ok=True)
         write_text(target, notebook_text(notebook))
-        copy_files(master.students_files(), target.parent)
+        copy_files(master.paths_of(assignment.key.files), target.parent)
     copy_files({path.name: path, **master.files()}, assignment.master_path.parent)
     (root / "keys").mkdir(mode=0o700, exist_ok=True)
     assignment.save()

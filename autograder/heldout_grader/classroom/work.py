@@ -1,9 +1,9 @@
 """A student's work, laid out in the lesson's order: as HTML, and as a notebook for formgrader."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import Any
 
 from heldout_grader.answers.key import Key, LessonCell
@@ -21,8 +21,7 @@ from heldout_grader.running.steps import Output
 from heldout_grader.running.verdicts import Marked
 
 ELSEWHERE = ""
-# How alike two wordings of a paragraph are, at least.
-ALIKE = 0.85
+NUMBERED = re.compile(r"^#+ (Exercise|Quiz) \d+: .* \([\d.]+ points?\)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -40,14 +39,13 @@ Work = Mapping[str, list[Piece]]
 
 
 def _added(source: str, original: str) -> str:
-    """What the student wrote in a cell that may have been renumbered or reworded since."""
+    """What the student wrote in a cell. One reworded since is kept too: it may be their words."""
     if original in source:
         return source.replace(original, "")
-    given = original.split("\n\n")
-    for paragraph in given:
+    source, original = (NUMBERED.sub("", text) for text in (source, original))
+    for paragraph in original.split("\n\n"):
         source = source.replace(paragraph, "", 1)
-    left = filter(str.strip, source.split("\n\n"))
-    return "\n\n".join(part for part in left if not get_close_matches(part, given, 1, ALIKE))
+    return source
 
 
 def arrange(marked: Marked, key: Key, images: Mapping[str, str]) -> Work:

@@ -20,6 +20,7 @@ OUR_LINE = re.compile(
     re.VERBOSE,
 )
 BLANK_LINE = re.compile(r"""^(\w+) *= *(?:\.\.\.|"\.\.\.") *(?:#.*)?$""", re.MULTILINE)
+HASHED_ID = re.compile(r"[0-9a-f]{8}-\d{1,3}")
 SEED_LINE = re.compile(r"^(STUDENT_ID|SEED)\s*=.*$", re.MULTILINE)
 
 
@@ -128,14 +129,13 @@ class _Matcher:
         if cell.source.strip() and _is_ours(cell.source):
             checked = self.by_id.get("".join(CHECK.findall(cell.source)[:1]))
             return Cell("check", cell.source, checked) if checked else Cell("ours", cell.source)
-        edited = named if role == "worked" else None
-        return Cell("code", cell.source, edited, outdated=_is_as_released(cell))
+        outdated = not named and any(map(HASHED_ID.fullmatch, cell.ids))
+        return Cell("code", cell.source, named if role == "worked" else None, outdated=outdated)
 
 
 def _is_as_released(cell: SubmittedCell) -> bool:
-    """Whether it is an untouched cell of some version of the lesson, or a question of one."""
-    digest = digest_of(cell.source)
-    return any(name.startswith(f"{digest}-") or name.endswith("-prompt") for name in cell.ids)
+    """Whether it is an untouched cell of some version of the lesson."""
+    return any(name.startswith(f"{digest_of(cell.source)}-") for name in cell.ids)
 
 
 def _is_ours(source: str) -> bool:

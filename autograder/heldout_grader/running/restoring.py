@@ -41,13 +41,17 @@ def _with_restored(cells: list[Cell], key: Key, damaged: list[LessonCell]) -> li
 
 
 def _repeats(cells: list[Cell], key: Key) -> set[int]:
-    """Copies of a worked cell, beyond as many as the lesson has."""
-    left = Counter(flow_of(cell.source).shape for cell in key.cells if cell.role == "worked")
+    """Copies of a worked or answer cell, perhaps added to, beyond as many as the lesson has."""
+    allowed = Counter(flow_of(cell.source).shape for cell in key.cells if cell.role == "worked")
+    seen: Counter[tuple[str, ...]] = Counter()
     found = set()
     for index, cell in enumerate(cells):
-        if cell.role == "worked":
-            left[shape := flow_of(cell.source).shape] -= 1
-            found |= {index} if left[shape] < 0 else set()
+        shape = flow_of(cell.source).shape if cell.is_run else ()
+        scratch = cell.role == "code" and not cell.lesson
+        if seen[shape] >= max(allowed[shape], 1) or (scratch and seen[shape[:-1]]):
+            found.add(index)
+        if shape and cell.lesson:
+            seen[shape] += 1
     return found
 
 
@@ -62,7 +66,7 @@ def _stray_draws(cells: list[Cell], key: Key) -> set[int]:
         scratch = cell.role == "code" and not cell.lesson and needed.isdisjoint(flow.binds)
         if scratch and DRAWING.search(cell.source):
             found.add(index)
-        else:
+        elif not (scratch and needed.isdisjoint(flow.touches)):
             needed |= flow.reads
     return found
 
