@@ -816,7 +816,7 @@ def ranges_from(formula, kind="obs", alpha=0.1):
 
 everything = ho.all_but(houses, "price")
 # In another order, so that a function which predicts `test` and ignores `new` does not pass.
-reordered = test[::-1].reset_index(drop=True)
+reordered = test[::-1].set_axis(test.index)
 exercise.intervals(
     "price_range",
     points=2,

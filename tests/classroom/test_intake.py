@@ -213,15 +213,17 @@ def test_a_folder_for_each_section(take, pattern):
 
 
 def test_sections_of_an_lms_beside_a_loose_file(take):
-    names = ["a/ada_101_9001", "a/ada_101_9002", "a/bo_102_9003", "b/cy_103_9004", "b/di_104_9005"]
-    intake = take({**{f"{name}_x.ipynb": name for name in names}, "emailed.ipynb": ""})
-    assert (intake.layout, best(intake)["101"]) == ("canvas", names[1])
-    assert list(best(intake)) == ["101", "102", "103", "104", "emailed"]
+    files = {f"{'ab'[n % 2]}/x_10{n}_900{n}_x.ipynb": notebook(LESSON) for n in range(8)}
+    intake = take({**files, "a/x_100_9100_x.ipynb": "later", "emailed.ipynb": ""})
+    assert (intake.layout, best(intake)["100"]) == ("canvas", "later")
+    assert list(best(intake)) == [*map(str, range(100, 108)), "emailed"]
 
 
-def test_one_students_many_drafts_are_no_section(take):
-    drafts = {f"ada/{name}.ipynb": notebook(LESSON) for name in "abcd"}
-    assert len(best(take({**drafts, **{f"{who}/x.ipynb": "" for who in "vwyz"}}))) == 5
+@pytest.mark.parametrize("drafts", ["x", "xyz"])
+@pytest.mark.parametrize("name", ["v{n}.ipynb", "hw_2026100{n}_1030_a.ipynb", "IMG_10{n}_1_1.jpg"])
+def test_a_students_drafts_and_pictures_are_no_section(take, drafts, name):
+    files = {f"{who}/{name.format(n=n)}": notebook(LESSON) for who in drafts for n in range(5)}
+    assert list(best(take({**files, **{f"{who}/hw.ipynb": "" for who in "xyz"}}))) == [*"xyz"]
 
 
 def test_a_students_folder_of_many_notebooks_is_no_section(take):

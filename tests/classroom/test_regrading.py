@@ -123,7 +123,15 @@ def test_a_copied_worked_cell_or_a_scratch_draw_costs_nothing(tiny, tmp_path):
     tiny.paper(total="total = size").add(seeding, "rng.normal()").save(tiny.inbox / "wrong.ipynb")
     tiny.grade()
     assert [row["score"] for row in tiny.rows().values()] == ["3.0", "3.0", "2.0"]
-    assert "Cell(s) 6 were left out" in tiny.rows()["scratch"]["notes"]
+    assert "Cell(s) 6 were not run" in tiny.rows()["scratch"]["notes"]
+    assert "peek = rng" in tiny.assignment.autograded("scratch").read_text(encoding="utf-8")
+
+
+def test_an_answer_written_as_comments_is_kept(tiny):
+    tiny.paper(why="").add("why", "# They add up.").save(tiny.inbox / "ada.ipynb")
+    tiny.grade()
+    assert tiny.rows()["ada"]["why"] == ""
+    assert "They add up." in tiny.feedback("ada")
 
 
 def test_an_answer_typed_into_the_question_is_not_given_zero(tiny):

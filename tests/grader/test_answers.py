@@ -473,6 +473,7 @@ def in_a_loop(draw):
         lambda: in_a_loop(lambda axes, x, y: axes.scatter(x, y)),
         lambda: in_a_loop(lambda axes, x, y: axes.scatter(x, y, marker="x")),
         lambda: in_a_loop(lambda axes, x, y: axes.plot(x, y, "o", mfc="none")),
+        lambda: in_a_loop(lambda axes, x, y: axes.plot(x, y, "o", mfc="white")),
     ],
 )
 def test_groups_may_have_any_colours(coloured):
@@ -516,6 +517,9 @@ def test_a_few_markers_may_be_added_to_a_scatter():
     verdict = judge_of("figure", by_seaborn(None))
     assert verdict(with_more(HOUSES.head(10))).status == "right"
     assert refused(verdict(with_more(HOUSES.head(100))), "too many points")
+    old = HOUSES["age"] > 100
+    without_old = judge_of("figure", sns.scatterplot(HOUSES[~old], x="age", y="price"))
+    assert refused(without_old(by_seaborn(old)), "too many points")
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -536,6 +540,10 @@ def test_facets_in_any_order():
     assert verdict(facets("oil", "gas")).status == "right"
     assert refused(verdict(facets("oil", "electric")), "too few points")
     assert verdict(facets("gas", "gas")).status == "wrong"
+    mistitled = facets("oil", "gas")
+    for axes, level in zip(mistitled.axes.flat, ["gas", "oil"], strict=True):
+        axes.set_title(f"fuel: {level}")
+    assert verdict(mistitled).status == "wrong"
 
 
 def test_points_may_be_joined_only_from_left_to_right():

@@ -89,7 +89,7 @@ def _dots_by_colour(axes: Any) -> list[Any]:
     from matplotlib.colors import to_rgba_array
 
     layers: list[tuple[Any, Any, Any]] = [
-        (line.get_xydata(), to_rgba_array(line.get_markerfacecolor()), line.get_markeredgecolor())
+        (line.get_xydata(), line.get_markerfacecolor(), line.get_markeredgecolor())
         for line in axes.lines
         if line.get_linestyle() == "None" and line.get_transform() == axes.transData
     ]
@@ -97,11 +97,12 @@ def _dots_by_colour(axes: Any) -> list[Any]:
         if isinstance(dots, PathCollection):
             dots.update_scalarmappable()
             layers.append((dots.get_offsets(), dots.get_facecolor(), dots.get_edgecolor()))
-    places, colours = [np.empty((0, 2))], [np.empty((0, 3))]
-    for xy, fills, edges in layers:
-        hollow = not np.reshape(fills, (-1, 4))[:, 3].any()
+    places, colours = [np.empty((0, 2))], [np.empty((0, 6))]
+    for xy, *paints in layers:
         places.append(np.ma.filled(xy, np.nan))
-        colours.append(np.resize(to_rgba_array(edges if hollow else fills)[:, :3], (len(xy), 3)))
+        colours.append(
+            np.hstack([np.resize(to_rgba_array(p)[:, :3], (len(xy), 3)) for p in paints])
+        )
     distinct, group = np.unique(np.vstack(colours), axis=0, return_inverse=True)
     if not 1 < len(distinct) <= MOST_GROUPS:
         return []
@@ -184,6 +185,7 @@ def _read_panel(axes: Any) -> Plain:
     optional = {
         "series": len(series) > 1 and series,
         "also_as": also_as,
+        "title": axes.get_title(),
         "groups": groups,
         "hue": bool(groups) and _has_hue(axes),
     }

@@ -79,10 +79,10 @@ def _spellings(panel: Plain) -> list[list[Floats]]:
     ]
 
 
-def _undodged(found: Floats, wanted: Floats) -> Floats:
+def _undodged(found: Floats, reference: Plain) -> Floats:
     """Groups that share their values of x are often drawn a little to either side of them."""
-    places = np.unique(wanted[:, 0])
-    if not 1 < len(places) <= len(wanted) / 2:
+    places = np.unique(_array(reference["points"])[:, 0])
+    if "groups" not in reference or not 1 < len(places) <= len(reference["points"]) / 2:
         return found
     nearest = places[np.searchsorted((places[1:] + places[:-1]) / 2, found[:, 0])]
     near = np.abs(found[:, 0] - nearest) <= MOST_DODGE * np.diff(places).min()
@@ -92,7 +92,7 @@ def _undodged(found: Floats, wanted: Floats) -> Floats:
 def _rearranged(layers: list[Floats], wanted: Floats, tolerance: float) -> Iterator[Floats]:
     """The layers that show nothing but wanted points, taken together."""
     margin = tolerance * np.ptp(wanted, axis=0)
-    layers = [_undodged(layer, wanted) for layer in layers if len(layer) <= len(wanted)]
+    layers = [layer for layer in layers if len(layer) <= len(wanted)]
     yield from layers
     if len(wanted) <= MOST_IN_LAYERS:
         kept = [
@@ -106,7 +106,7 @@ def _rearranged(layers: list[Floats], wanted: Floats, tolerance: float) -> Itera
 
 def _without_markers(panel: Plain) -> Iterator[Floats]:
     """The points without a few in colours of their own, such as those that mark the means."""
-    groups = sorted(map(_array, panel.get("groups", [])), key=len)
+    groups = [] if panel.get("hue") else sorted(map(_array, panel.get("groups", [])), key=len)
     for count in range(1, len(groups)):
         if sum(map(len, groups[:count])) <= MOST_MARKERS * len(panel["points"]):
             yield np.vstack(groups[count:])
@@ -119,11 +119,10 @@ def _compare_data(panel: Plain, reference: Plain, tolerance: float) -> None:
     traced = [line for line in orderly if not _is_guide(line)]
     # The same numbers may be shown as dots, as bars or joined up from left to right.
     marks = [points, bars, np.unique(points, axis=0), np.vstack([points[:0], *traced]), *orderly]
+    layers = [_undodged(layer, reference) for layer in [points, *orderly]]
     for layer in ("points", "bars"):
         wanted = _array(reference[layer])
-        shown = chain(
-            marks, _without_markers(panel), _rearranged([points, *orderly], wanted, tolerance)
-        )
+        shown = chain(marks, _without_markers(panel), _rearranged(layers, wanted, tolerance))
         if not len(wanted) or any(_same_points(found, wanted, tolerance) for found in shown):
             continue
         if any(_same_points(line, wanted, tolerance) for line in lines):
@@ -167,11 +166,10 @@ def _compare_legend(series: Plain, reference: Plain, tolerance: float) -> None:
 
 def _compare_groups(panel: Plain, reference: Plain, tolerance: float) -> None:
     """Any palette will do, provided that the same points share a colour."""
-    if not reference.get("hue"):
+    if not reference.get("hue") or panel["bars"]:
         return
-    points = _array(reference["points"])
     drawn = [
-        _undodged(_array(each), points) for each in [*panel.get("groups", []), *panel["lines"]]
+        _undodged(_array(each), reference) for each in [*panel.get("groups", []), *panel["lines"]]
     ]
     for wanted in map(_array, reference["groups"]):
         if not any(_same_points(found, wanted, tolerance) for found in drawn):
@@ -187,7 +185,15 @@ def _shows(panel: Plain, reference: Plain, tolerance: float) -> bool:
 
 
 def _in_order_of(wanted: list[Plain], found: list[Plain], tolerance: float) -> list[Plain]:
-    """Facets come in the order of their levels, which is the student's to choose."""
+    """Facets come in the order of their levels, which is the student's to choose.
+
+    Panels that are titled as the solution's are, in its order, must show what it shows there.
+    """
+    titles = [[_stems(panel.get("title", "")) for panel in each] for each in (wanted, found)]
+    if all(model and model <= title for model, title in zip(*titles, strict=True)) and (
+        len(set(map(frozenset, titles[0]))) == len(wanted)
+    ):
+        return found
     spare, ordered = list(found), []
     for model in wanted:
         fitting = (n for n, panel in enumerate(spare) if _shows(panel, model, tolerance))

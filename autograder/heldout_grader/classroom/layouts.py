@@ -103,16 +103,15 @@ def _holds_a_class(entries: Sequence[Entry], lesson: str) -> bool:
 
 
 def _section(entries: Sequence[Entry], lesson: str) -> tuple[str, Claims] | None:
-    """A folder's layout and claims, if it holds several students."""
-    if (found := _lms(entries)) and len({claim.key for _, claim in found[1] if claim}) > 1:
-        return found
+    """A folder's layout and claims, if several students' notebooks of the lesson are in it."""
     if len(_owners(entries, lesson)) < SMALLEST_SECTION:
         return None
+    layout, claims = _lms(entries) or ("plain", _plain(entries, lesson))
     # A student's own folder may hold as many notebooks, but of other lessons.
     first_call = f'start(\\"{lesson}\\"'
-    of_lesson = [entry for entry in entries if first_call in entry.peek(OPENING_BYTES)]
-    owners = [name for name in _owners(of_lesson, lesson) if not _is_named_after(lesson, name)]
-    return ("plain", _plain(entries, lesson)) if len(owners) >= SMALLEST_SECTION else None
+    owners = {claim.key for e, claim in claims if claim and first_call in e.peek(OPENING_BYTES)}
+    people = [owner for owner in owners if not _is_named_after(lesson, owner)]
+    return (layout, claims) if len(people) >= SMALLEST_SECTION else None
 
 
 def _in_sections(entries: Sequence[Entry], lesson: str) -> tuple[str, Claims] | None:
@@ -127,7 +126,8 @@ def _in_sections(entries: Sequence[Entry], lesson: str) -> tuple[str, Claims] | 
     inside = {(name, c.key) for name, (_, claims) in sections.items() for _, c in claims if c}
     others = {("", claim.key) for _, claim in loose if claim}
     # Students' own folders repeat the same few names, and sections do not.
-    if len({key for _, key in inside}) <= len(sections) + len(others):
+    distinct = len({key for _, key in inside})
+    if len(sections) < 2 or distinct <= max(len(others), len(inside) / 2):
         return None
     seen = Counter(key.casefold() for _, key in inside | others)
     for name, (layout, claims) in sections.items():

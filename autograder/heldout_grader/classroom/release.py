@@ -8,7 +8,8 @@ from datetime import datetime
 from pathlib import Path
 
 from heldout_grader import course
-from heldout_grader.answers.key import Key, key_path
+from heldout_grader.answers.judge import same_answer
+from heldout_grader.answers.key import Exercise, Key, Plain, key_path
 from heldout_grader.authoring.build import build_key
 from heldout_grader.authoring.derive import derive_key, setup_source
 from heldout_grader.authoring.master import SEED_LINE, Master, read_master
@@ -113,6 +114,10 @@ def _configure(root: Path, course_id: str) -> Iterator[str]:
         )
 
 
+def _alike(exercise: Exercise, was: Plain | None, now: Plain | None) -> bool:
+    return same_answer(exercise, was, now) if was and now else was == now
+
+
 def _differences(before: Assignment, now: Assignment) -> Iterator[str]:
     for setting in ("practice", "personal"):
         if getattr(before, setting) != getattr(now, setting):
@@ -125,9 +130,9 @@ def _differences(before: Assignment, now: Assignment) -> Iterator[str]:
             continue
         if was.points != exercise.points:
             yield f"{exercise.name} is worth {exercise.points:g}, not {was.points:g}."
-        if (was.reference, was.rules) != (exercise.reference, exercise.rules):
+        if was.rules != exercise.rules or not _alike(exercise, was.reference, exercise.reference):
             yield f"Corrected: {exercise.name} has a new answer."
-        elif was.mistakes != exercise.mistakes:
+        elif [m.message for m in was.mistakes] != [m.message for m in exercise.mistakes]:
             yield f"Corrected: {exercise.name} has new known mistakes."
     yield from (f"Removed: {name}." for name in old)
     if before.key.cells != now.key.cells:
@@ -167,6 +172,11 @@ def release(
     assignment = Assignment(root, _key(master, workers), practice, personal, str(path))
     course_id = re.sub(r"\W+", "-", root.resolve().name, flags=re.ASCII).strip("-") or "course"
     notes = list(_configure(root, course_id))
+    notes += [
+        f"{name} is kept back: only author cells opened it. To share it, name it in a worked cell."
+        for name in master.students_files(private=())
+        if name not in assignment.key.files
+    ]
     make_private_folder(root)
     if before:
         notes += [*_differences(before, assignment), *_keep_removed_marks(before, assignment)]

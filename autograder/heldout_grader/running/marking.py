@@ -32,7 +32,7 @@ def _describe(plan: Plan, as_submitted: list[Cell]) -> Iterator[str]:
     kept = {cell.number for cell in plan.cells if cell.is_run}
     if left_out := sorted({cell.number for cell in as_submitted if cell.is_run} - kept):
         yield (
-            f"Cell(s) {', '.join(map(str, left_out))} were left out, since they changed the "
+            f"Cell(s) {', '.join(map(str, left_out))} were not run, since they may change the "
             "lesson's data or random numbers."
         )
 

@@ -29,7 +29,7 @@ class Cell:
     """A cell as it will be run or shown.
 
     `role` is that of the `lesson` cell which it still is, or else "code" or "text" for the
-    student's own, or "ours" for one that is not to be run.
+    student's own. Two are not run: "aside", which is the student's code, and "ours".
     An edited worked cell is "code"; an answer cell stays "answer". The parts of one
     submitted cell share its `number`, which is 0 for a cell that was restored. A worked cell
     of another version of the lesson is `outdated` "code".
@@ -126,7 +126,7 @@ class _Matcher:
             return Cell("worked", cell.source, worked)
         if self.seed and SEED_LINE.search(cell.source) and _is_ours(SEED_LINE.sub("", cell.source)):
             return Cell("seed", cell.source, self.seed)
-        if cell.source.strip() and _is_ours(cell.source):
+        if flow_of(cell.source).shape and _is_ours(cell.source):
             checked = self.by_id.get("".join(CHECK.findall(cell.source)[:1]))
             return Cell("check", cell.source, checked) if checked else Cell("ours", cell.source)
         outdated = not named and any(map(HASHED_ID.fullmatch, cell.ids))

@@ -72,7 +72,10 @@ def _stray_draws(cells: list[Cell], key: Key) -> set[int]:
 
 
 def _without(cells: list[Cell], indexes: Collection[int]) -> list[Cell]:
-    return [replace(cell, role="ours") if n in indexes else cell for n, cell in enumerate(cells)]
+    return [
+        replace(cell, role="aside" if cell.is_students_code else "ours") if n in indexes else cell
+        for n, cell in enumerate(cells)
+    ]
 
 
 def restorations(cells: list[Cell], key: Key, failed: Collection[int]) -> Iterator[list[Cell]]:
