@@ -486,6 +486,8 @@ def test_the_solutions_hue_is_wanted_unless_it_is_a_gradient():
     assert refused(verdict(by_seaborn(None)), "a colour of its own")
     assert refused(verdict(by_seaborn("heating")), "other groups")
     assert judge_of("figure", by_seaborn(style="heating"))(by_seaborn(None)).status == "wrong"
+    rainbow = judge_of("figure", labelled().scatter([1, 2], [4, 3], c=["red", "blue"]))
+    assert rainbow(labelled().scatter([1, 2], [4, 3])).status == "right"
     assert judge_of("figure", by_seaborn("livingArea"))(by_seaborn(None)).status == "right"
 
 
@@ -542,7 +544,8 @@ def test_facets_in_any_order():
     assert verdict(facets("gas", "gas")).status == "wrong"
     mistitled = facets("oil", "gas")
     for axes, level in zip(mistitled.axes.flat, ["gas", "oil"], strict=True):
-        axes.set_title(f"fuel: {level}")
+        axes.set_title("")
+        axes.set_title(f"fuel: {level}", loc="left")
     assert verdict(mistitled).status == "wrong"
 
 

@@ -185,9 +185,10 @@ def _read_panel(axes: Any) -> Plain:
     optional = {
         "series": len(series) > 1 and series,
         "also_as": also_as,
-        "title": axes.get_title(),
+        "title": " ".join(map(axes.get_title, ("left", "center", "right"))).strip(),
         "groups": groups,
-        "hue": bool(groups) and _has_hue(axes),
+        # A colour for each point is decoration.
+        "hue": 0 < len(groups) < len(points) and _has_hue(axes),
     }
     return {
         "points": points,
