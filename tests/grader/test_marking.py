@@ -323,6 +323,11 @@ def test_huge_output_is_cut(work):
     assert len(marked.outputs[work.at("error-answer")][0].content) <= 30_000
 
 
+def test_a_function_that_is_redefined_wrongly_earns_nothing(work):
+    work.edit("loss-answer", f"{work.solutions['loss']}\nloss = lambda a, p: loss(a, 0 * p)")
+    assert lost(work.mark()) == ["loss"]
+
+
 def test_tampering_earns_nothing(work):
     work.edit(
         "error-answer",

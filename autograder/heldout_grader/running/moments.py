@@ -53,8 +53,10 @@ def moments(exercise: Exercise, cells: list[Cell]) -> set[int]:
     # A check that follows no change would only find the same value again.
     found = {own, *(n for n in later if any(own < change <= n for change in changing))}
     if exercise.kind in FUNCTION_KINDS:
-        # As in `loss = loss(a, b)`, where trying the function out replaces it.
-        found |= {before for before, n in pairwise(assigning) if name in flows[n].reads}
+        # As in `loss = loss(a, b)`, where trying the function out replaces it. A new definition
+        # that mentions the name only reads it later, and is the answer.
+        tried = {n for n in assigning if name in flows[n].reads - flows[n].later_reads}
+        found |= {before for before, n in pairwise(assigning) if n in tried}
     if exercise.kind == "figure":
         # The rest of a cell can finish it through pyplot, without naming it.
         last_part = last_parts(cells, own_code)
