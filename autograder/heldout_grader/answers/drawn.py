@@ -106,7 +106,8 @@ def _dots_by_colour(axes: Any) -> list[Any]:
     distinct, group = np.unique(np.vstack(colours), axis=0, return_inverse=True)
     if not 1 < len(distinct) <= MOST_GROUPS:
         return []
-    return [np.vstack(places)[group.ravel() == n] for n in range(len(distinct))]
+    coordinates = np.vstack(places)
+    return [coordinates[group.ravel() == n] for n in range(len(distinct))]
 
 
 def _has_hue(axes: Any) -> bool:

@@ -81,8 +81,10 @@ def _spellings(panel: Plain) -> list[list[Floats]]:
 
 def _undodged(found: Floats, reference: Plain) -> Floats:
     """Groups that share their values of x are often drawn a little to either side of them."""
+    if "groups" not in reference:
+        return found
     places = np.unique(_array(reference["points"])[:, 0])
-    if "groups" not in reference or not 1 < len(places) <= len(reference["points"]) / 2:
+    if not 1 < len(places) <= len(reference["points"]) / 2:
         return found
     nearest = places[np.searchsorted((places[1:] + places[:-1]) / 2, found[:, 0])]
     near = np.abs(found[:, 0] - nearest) <= MOST_DODGE * np.diff(places).min()

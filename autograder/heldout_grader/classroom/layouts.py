@@ -89,10 +89,14 @@ def _only_folder(entries: Sequence[Entry]) -> str | None:
     return name if is_folder else None
 
 
+def _keys(claims: Claims) -> set[str]:
+    return {claim.key for _, claim in claims if claim}
+
+
 def _owners(entries: Sequence[Entry], lesson: str) -> set[str]:
     """Who handed in a notebook, if this is a plain folder."""
     handed_in = [entry for entry in entries if ".ipynb" in entry.name.lower() or entry.is_zip]
-    return {claim.key for _, claim in _plain(handed_in, lesson) if claim}
+    return _keys(_plain(handed_in, lesson))
 
 
 def _holds_a_class(entries: Sequence[Entry], lesson: str) -> bool:
@@ -123,13 +127,12 @@ def _in_sections(entries: Sequence[Entry], lesson: str) -> tuple[str, Claims] | 
     found = {name: _section(files, lesson) for name, files in folders.items()}
     sections = {name: section for name, section in found.items() if section}
     loose = _plain([entry for entry in entries if entry.parts[0] not in sections], lesson)
-    inside = {(name, c.key) for name, (_, claims) in sections.items() for _, c in claims if c}
-    others = {("", claim.key) for _, claim in loose if claim}
+    inside = [key for _, claims in sections.values() for key in _keys(claims)]
+    others = _keys(loose)
     # Students' own folders repeat the same few names, and sections do not.
-    distinct = len({key for _, key in inside})
-    if len(sections) < 2 or distinct <= max(len(others), len(inside) / 2):
+    if len(sections) < 2 or len(set(inside)) <= max(len(others), len(inside) / 2):
         return None
-    seen = Counter(key.casefold() for _, key in inside | others)
+    seen = Counter(key.casefold() for key in [*inside, *others])
     for name, (layout, claims) in sections.items():
         for entry, claim in claims:
             if claim and layout == "plain" and seen[claim.key.casefold()] > 1:

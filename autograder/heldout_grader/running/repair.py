@@ -135,7 +135,8 @@ class _Matcher:
 
 def _is_as_released(cell: SubmittedCell) -> bool:
     """Whether it is an untouched cell of some version of the lesson."""
-    return any(name.startswith(f"{digest_of(cell.source)}-") for name in cell.ids)
+    start = f"{digest_of(cell.source)}-"
+    return any(name.startswith(start) for name in cell.ids)
 
 
 def _is_ours(source: str) -> bool:
