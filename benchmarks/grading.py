@@ -23,19 +23,20 @@ from pathlib import Path
 import psutil
 
 from heldout_grader import course
-from heldout_grader.authoring.variants import variants_of
-from heldout_grader.classroom.folder import Assignment
-from heldout_grader.classroom.gradebook import Gradebook
-from heldout_grader.classroom.release import handout, release
-from heldout_grader.classroom.simulation import simulated_answers, simulated_notebook
-from heldout_grader.running.workers import cores
+from heldout_grader.authoring.typed_answers import typed_answers_of
+from heldout_grader.classroom.demo.simulated_students import simulated_answers, simulated_notebook
+from heldout_grader.classroom.release.handout import handout
+from heldout_grader.classroom.release.releasing import release
+from heldout_grader.classroom.store.folder import Assignment
+from heldout_grader.classroom.store.nbgrader_db import NbgraderDatabase
+from heldout_grader.sandbox.pool import cores
 
 MEGABYTE = 10**6
 
 
 def prepare(lesson: str, root: Path, students: int) -> Assignment:
     assignment, _ = release(course.find_master(lesson), root)
-    key, variants = handout(assignment), variants_of(assignment.master)
+    key, variants = handout(assignment), typed_answers_of(assignment.master)
     chance = random.Random(0)
     texts, answer_sets = set(), set()
     for number in range(students):
@@ -84,7 +85,7 @@ def ours(assignment: Assignment, watch: bool = False) -> tuple[float, int]:
 
 
 def marks(root: Path, lesson: str) -> dict[tuple[str, str], float | None]:
-    entries = Gradebook(root / "gradebook.db", lesson).entries()
+    entries = NbgraderDatabase(root / "gradebook.db", lesson).entries()
     return {(who, name): entry.auto for who in entries for name, entry in entries[who].items()}
 
 

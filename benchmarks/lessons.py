@@ -16,10 +16,10 @@ from heldout_grader.answers.capture import capture
 from heldout_grader.answers.judge import judge
 from heldout_grader.answers.key import Key, find_key
 from heldout_grader.authoring.master import read_master
-from heldout_grader.authoring.recording import AUTHOR_LIMITS
-from heldout_grader.running.steps import Step
-from heldout_grader.running.supervisor import run_steps
-from heldout_grader.running.workers import Workers
+from heldout_grader.authoring.master_run import AUTHOR_LIMITS
+from heldout_grader.sandbox.pool import Workers
+from heldout_grader.sandbox.protocol import Step
+from heldout_grader.sandbox.supervisor import run_steps
 
 # Runs inside the worker, after the last cell of the solved lesson.
 MEASURE = """

@@ -4,7 +4,17 @@ import sys
 
 import typer
 
-from heldout_grader.commands import author, instructor, student
+from heldout_grader.commands import (
+    author,
+    check,
+    demo,
+    export,
+    grade,
+    gradescope,
+    lab,
+    late,
+    release,
+)
 from heldout_grader.errors import UserError
 
 app = typer.Typer(
@@ -14,9 +24,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (student.lab, student.check, author.build, author.validate, author.book):
-    app.command()(command)
-for command in instructor.COMMANDS:
+for command in (
+    lab.lab,
+    check.check,
+    author.build,
+    author.validate,
+    author.book,
+    release.release,
+    grade.grade,
+    late.late,
+    export.export,
+    gradescope.gradescope,
+    demo.demo,
+):
     app.command()(command)
 
 

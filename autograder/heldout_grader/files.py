@@ -10,6 +10,8 @@ from typing import IO
 
 from heldout_grader.errors import UserError
 
+MEGABYTE = 2**20
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:

@@ -10,13 +10,13 @@ from bs4 import BeautifulSoup
 from typer.testing import CliRunner
 
 from heldout_grader.authoring.notebooks import make_cell, student_notebook
-from heldout_grader.authoring.variants import variants_of
-from heldout_grader.classroom.folder import Assignment
-from heldout_grader.classroom.release import handout
+from heldout_grader.authoring.typed_answers import typed_answers_of
+from heldout_grader.classroom.release.handout import handout
+from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.cli import app
-from heldout_grader.running.confinement import why_unavailable
+from heldout_grader.sandbox.confinement import why_unavailable
 
-SAMPLE = (Path(__file__).parents[1] / "grader" / "sample_lesson.txt").read_text(encoding="utf-8")
+SAMPLE = (Path(__file__).parents[1] / "sample_lesson.txt").read_text(encoding="utf-8")
 SANDBOX = why_unavailable() is None
 # Two checked exercises and a written one, for tests in which the lesson does not matter.
 TINY = """\
@@ -71,7 +71,7 @@ class Paper:
     """A solved copy of a released notebook, to be edited and handed in."""
 
     def __init__(self, assignment, **answers):
-        solutions = {name: v.solution for name, v in variants_of(assignment.master).items()}
+        solutions = {name: v.solution for name, v in typed_answers_of(assignment.master).items()}
         self.notebook = student_notebook(handout(assignment), solutions | answers)
         self.cells = self.notebook["cells"]
 

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from classroom.course_kit import SANDBOX, Course, heldout, write
-from heldout_grader.classroom.gradescope_run import run
+from heldout_grader.classroom.gradescope.run import run
 
 pytestmark = pytest.mark.skipif(not SANDBOX, reason="Gradescope runs Linux")
 MEMORY_LIMIT = 768 * 10**6

@@ -11,8 +11,8 @@ from datetime import UTC, datetime
 import pytest
 
 from heldout_grader.authoring.derive import setup_source
-from heldout_grader.classroom import archives
-from heldout_grader.classroom.intake import collect
+from heldout_grader.classroom.intake import archives
+from heldout_grader.classroom.intake.collecting import collect
 from heldout_grader.errors import UserError
 
 LESSON = "05_lasso"

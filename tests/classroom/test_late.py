@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from heldout_grader.classroom.late import (
+from heldout_grader.classroom.grading.late import (
     lateness,
     load_policy,
     parse_deadline,
     save_policy,
     update_policy,
 )
-from heldout_grader.classroom.students import Student
+from heldout_grader.classroom.store.students import Student
 from heldout_grader.errors import UserError
 
 # Chicago's clocks go back at 02:00 on 1 November 2026.

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classroom.course_kit import heldout, page_text, read_csv, write
-from heldout_grader.classroom import markup
-from heldout_grader.classroom.report import MOST_BARS, distribution
+from heldout_grader.classroom.grading import markup
+from heldout_grader.classroom.reports.class_report import MOST_BARS, distribution
 from heldout_grader.errors import UserError
-from heldout_grader.running.steps import Output
+from heldout_grader.sandbox.protocol import Output
 
 FRAGMENTS = [
     *("<script>", "</script>", "<img src=x onerror=y>", "[a](javascript:b)", "![a](b)", "<a:b>"),

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from nbconvert import HTMLExporter
 from PIL import Image
 
-from heldout_grader.classroom import markup
-from heldout_grader.running import images
-from heldout_grader.running.reading import MOST_SOURCE, read_submission
+from heldout_grader.classroom.grading import markup
+from heldout_grader.submission import images
+from heldout_grader.submission.reading import MOST_SOURCE, read_submission
 
 
 def photo(side=8, kind="png", seed=0):

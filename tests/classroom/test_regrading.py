@@ -9,9 +9,9 @@ from contextlib import closing
 import pytest
 
 from classroom.course_kit import SANDBOX, TINY, Course, command, write
-from heldout_grader.classroom import assessment, sealing
+from heldout_grader.classroom.grading import assessment, confined_pool
 from heldout_grader.errors import UserError
-from heldout_grader.running import workers
+from heldout_grader.sandbox import pool as workers
 
 
 def test_only_changed_work_is_graded_again_and_manual_marks_stay(tiny):
@@ -260,7 +260,9 @@ def test_without_a_sandbox_grading_refuses_unless_told_and_needs_no_fork(
     monkeypatch.setattr(workers, "why_unavailable", lambda: "this system is Darwin")
     with pytest.raises(UserError, match=r"Darwin.*WSL.*--no-sandbox"):
         course.run("grade", course.inbox, lesson=masters / "tiny.py")
-    monkeypatch.setattr(sealing, "Workers", lambda *given: workers.Workers(*given, warm=False))
+    monkeypatch.setattr(
+        confined_pool, "Workers", lambda *given: workers.Workers(*given, warm=False)
+    )
     monkeypatch.delattr(workers.Workers, "_fork")
     course.run("grade", course.inbox, "--no-sandbox", lesson=masters / "tiny.py")
     assert course.rows()["ada"]["score"] == "3.0"

@@ -7,11 +7,11 @@ from classroom.course_kit import TINY, Course, page_text, write
 from heldout_grader.answers.key import Key
 from heldout_grader.authoring.build import build
 from heldout_grader.authoring.master import read_master
-from heldout_grader.classroom import release as releasing
-from heldout_grader.classroom.release import release
+from heldout_grader.classroom.release import releasing
+from heldout_grader.classroom.release.releasing import release
 from heldout_grader.errors import UserError
-from heldout_grader.running.rehearsal import PACKED
-from heldout_grader.student import seed_of
+from heldout_grader.marking.own_notebook import PACKED
+from heldout_grader.student.checking import seed_of
 
 
 def packed_key(path):

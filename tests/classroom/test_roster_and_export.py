@@ -2,9 +2,9 @@ import zipfile
 
 import pytest
 
-from heldout_grader.classroom.export import Mark, fill_gradebook, write_feedback_zip
-from heldout_grader.classroom.roster import read_roster, take_attendance
-from heldout_grader.classroom.students import Student
+from heldout_grader.classroom.lms.roster import read_roster, take_attendance
+from heldout_grader.classroom.lms.uploads import Mark, fill_gradebook, write_feedback_zip
+from heldout_grader.classroom.store.students import Student
 from heldout_grader.errors import UserError
 
 # Each gradebook has Zoë, whose mark belongs at {}, and Bo, who handed in nothing.

@@ -9,10 +9,10 @@ from traitlets.config import PyFileConfigLoader
 
 from classroom.course_kit import Course, read_csv, write
 from heldout_grader import course as shipped
-from heldout_grader.authoring.variants import variants_of
-from heldout_grader.classroom.release import release
+from heldout_grader.authoring.typed_answers import typed_answers_of
+from heldout_grader.classroom.release.releasing import release
 from heldout_grader.errors import UserError
-from heldout_grader.running.rehearsal import rehearse
+from heldout_grader.marking.own_notebook import rehearse
 
 WRONG = "double = size * 3"
 
@@ -154,7 +154,7 @@ def assert_three_graders_agree(master, tmp_path, workers, students):
     """Student n makes a known mistake in every n-th exercise; student 0 makes none."""
     course = Course(tmp_path / "ours", master.stem)
     assignment, _ = release(master, course.root, practice=True, workers=workers)
-    variants = list(variants_of(assignment.master).items())
+    variants = list(typed_answers_of(assignment.master).items())
     for n in students:
         slips = {name: v.mistakes[0] for name, v in variants[n - 1 :: n or 1] if n and v.mistakes}
         folder = course.root / "submitted" / f"s{n}" / course.lesson

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from heldout_grader.classroom.sheets import parse_number, read_sheet, write_table
+from heldout_grader.classroom.store.sheets import parse_number, read_sheet, write_table
 from heldout_grader.errors import UserError
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from heldout_grader.classroom.students import Student, find_student, fold, match, safe_ids
+from heldout_grader.classroom.store.students import Student, find_student, fold, match, safe_ids
 from heldout_grader.errors import UserError
 
 

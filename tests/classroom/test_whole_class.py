@@ -15,7 +15,7 @@ from bs4 import BeautifulSoup
 
 from classroom.course_kit import SANDBOX, Course, page_text, read_csv, run_program, write
 from heldout_grader import course as shipped
-from heldout_grader.classroom.release import release
+from heldout_grader.classroom.release.releasing import release
 
 FULL = 9
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(1)><a href='files/javascript:x'>a</a>"

@@ -6,13 +6,13 @@ from heldout_grader import course
 from heldout_grader.answers.key import find_key
 from heldout_grader.authoring.master import read_master
 from heldout_grader.authoring.notebooks import student_notebook
+from heldout_grader.authoring.typed_answers import typed_answers_of
 from heldout_grader.authoring.validate import validate
-from heldout_grader.authoring.variants import variants_of
 from heldout_grader.authoring.welcome import welcome_text
-from heldout_grader.running.confinement import why_unavailable
-from heldout_grader.running.marking import mark
-from heldout_grader.running.reading import read_submission
-from heldout_grader.running.workers import Workers
+from heldout_grader.marking.mark import mark
+from heldout_grader.sandbox.confinement import why_unavailable
+from heldout_grader.sandbox.pool import Workers
+from heldout_grader.submission.reading import read_submission
 
 MASTERS = [read_master(path) for path in course.masters()]
 each_lesson = pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_skipping_and_replaying_worked_cells_leaves_the_marks_of_a_full_run(mast
     key = find_key(master.name, master.key_id(), [course.LESSONS])
     typed = {
         name: (variants.also or [variants.solution])[0] if n % 3 else (variants.mistakes or [""])[0]
-        for n, (name, variants) in enumerate(variants_of(master).items())
+        for n, (name, variants) in enumerate(typed_answers_of(master).items())
     }
     submitted = read_submission(json.dumps(student_notebook(key, typed)).encode(), "a.ipynb")
     full = mark(submitted, key, workers, every_cell=True)

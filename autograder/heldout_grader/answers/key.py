@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from heldout_grader.errors import UserError
+from heldout_grader.roles import Role
 
 FORMAT = 1
 FUNCTION_KINDS = {"function", "scored", "intervals"}
@@ -48,7 +49,7 @@ class LessonCell:
     """
 
     id: str
-    role: str
+    role: Role
     source: str
     exercise: str = ""
     changes: list[str] = field(default_factory=list)
@@ -92,7 +93,7 @@ class Key:
                     f"files. {remedy} and start again."
                 )
 
-    def with_source(self, role: str, edit: Callable[[str], str]) -> "Key":
+    def with_source(self, role: Role, edit: Callable[[str], str]) -> "Key":
         """The key with `edit` applied to the source of each cell that has this role."""
         cells = [replace(c, source=edit(c.source)) if c.role == role else c for c in self.cells]
         return replace(self, cells=cells)

@@ -5,23 +5,23 @@ from pathlib import Path
 from heldout_grader.answers.key import Key, key_path
 from heldout_grader.authoring.derive import derive_key
 from heldout_grader.authoring.master import Master
+from heldout_grader.authoring.master_run import MasterRun, record, record_if_available
 from heldout_grader.authoring.notebooks import notebook_text, solved_notebook, student_notebook
-from heldout_grader.authoring.recording import Recording, record, record_if_available
 from heldout_grader.files import copy_files, write_text
-from heldout_grader.running.workers import Workers
+from heldout_grader.sandbox.pool import Workers
 
 
 def build_key(master: Master, workers: Workers) -> Key:
     # A lesson without exercises has nothing to record, and may need data that is not here.
-    return derive_key(master, record(master, workers) if master.has_exercises else Recording())
+    return derive_key(master, record(master, workers) if master.has_exercises else MasterRun())
 
 
 def build(master: Master, folder: Path, workers: Workers, solved: Path | None = None) -> Key:
     """Write the lesson into `folder`, and its executed solutions into `solved` if that is given."""
     if solved:
-        recording = record_if_available(master, workers)
-        key = derive_key(master, recording)
-        solutions = notebook_text(solved_notebook(master, recording))
+        master_run = record_if_available(master, workers)
+        key = derive_key(master, master_run)
+        solutions = notebook_text(solved_notebook(master, master_run))
         write_text(solved / f"{master.name}.ipynb", solutions)
     else:
         key = build_key(master, workers)

@@ -1,4 +1,4 @@
-"""Derive the key, with the cells of the student copy, from a master and its recording."""
+"""Derive the key, with the cells of the student copy, from a master and its master_run."""
 
 import ast
 import re
@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from heldout_grader.analysis.flow import parse
 from heldout_grader.answers.key import Exercise, Key, LessonCell, digest_of
 from heldout_grader.authoring.master import HEADING, Master
-from heldout_grader.authoring.recording import Declaration, Recording, record_answers
-from heldout_grader.running.flow import parse
-from heldout_grader.running.workers import Workers
+from heldout_grader.authoring.master_run import Declaration, MasterRun, record_answers
+from heldout_grader.roles import Role
+from heldout_grader.sandbox.pool import Workers
 
 WRITTEN_STARTER = "*Double-click here and write your answer.*"
 PROGRESS_PROSE = (
@@ -52,52 +53,52 @@ def _numbered(prompt: str, exercise: Exercise, counts: Counter[str]) -> str:
     return HEADING.sub(heading, prompt)
 
 
-def _cells(master: Master, recording: Recording, key_id: str) -> Iterator[LessonCell]:
+def _cells(master: Master, master_run: MasterRun, key_id: str) -> Iterator[LessonCell]:
     counts: Counter[str] = Counter()
-    connected = not recording.declarations
+    connected = not master_run.declarations
     for cell in master.cells:
         name = cell.exercise
-        if not connected and cell.role in {"worked", "seed", "prompt"}:
+        if not connected and cell.role in {Role.WORKED, Role.SEED, Role.PROMPT}:
             connected = True
-            yield LessonCell("heldout-setup", "setup", setup_source(master.name, key_id))
-        if cell.role in {"prose", "worked"}:
+            yield LessonCell("heldout-setup", Role.SETUP, setup_source(master.name, key_id))
+        if cell.role in {Role.PROSE, Role.WORKED}:
             digest = digest_of(cell.source)
             counts[digest] += 1
-            changes = recording.changes.get(cell, [])
+            changes = master_run.changes.get(cell, [])
             yield LessonCell(f"{digest}-{counts[digest]}", cell.role, cell.source, changes=changes)
-        elif cell.role == "seed":
-            yield LessonCell("heldout-seed", "seed", cell.source)
-        elif cell.role == "prompt":
-            prompt = _numbered(cell.source, recording.declarations[name].exercise, counts)
-            yield LessonCell(f"{name}-prompt", "prompt", prompt, name)
-        elif cell.role == "model":
-            yield LessonCell(name, "written", WRITTEN_STARTER, name)
-        elif cell.role == "solution":
-            starter = _starter(recording.declarations[name], cell.source)
-            yield LessonCell(f"{name}-answer", "answer", starter, name)
-            yield LessonCell(name, "check", f'check("{name}")', name)
-    if recording.declarations:
-        yield LessonCell("heldout-summary", "prose", PROGRESS_PROSE)
-        yield LessonCell("heldout-progress", "progress", "progress()")
+        elif cell.role == Role.SEED:
+            yield LessonCell("heldout-seed", Role.SEED, cell.source)
+        elif cell.role == Role.PROMPT:
+            prompt = _numbered(cell.source, master_run.declarations[name].exercise, counts)
+            yield LessonCell(f"{name}-prompt", Role.PROMPT, prompt, name)
+        elif cell.role == Role.MODEL:
+            yield LessonCell(name, Role.WRITTEN, WRITTEN_STARTER, name)
+        elif cell.role == Role.SOLUTION:
+            starter = _starter(master_run.declarations[name], cell.source)
+            yield LessonCell(f"{name}-answer", Role.ANSWER, starter, name)
+            yield LessonCell(name, Role.CHECK, f'check("{name}")', name)
+    if master_run.declarations:
+        yield LessonCell("heldout-summary", Role.PROSE, PROGRESS_PROSE)
+        yield LessonCell("heldout-progress", Role.PROGRESS, "progress()")
 
 
-def derive_key(master: Master, recording: Recording) -> Key:
+def derive_key(master: Master, master_run: MasterRun) -> Key:
     key_id = master.key_id()
     return Key(
         master.name,
         key_id,
         master.title,
-        [declaration.exercise for declaration in recording.declarations.values()],
-        list(_cells(master, recording, key_id)),
-        master.students_files(recording.private_files),
-        master.originals() if recording.declarations else {},
+        [declaration.exercise for declaration in master_run.declarations.values()],
+        list(_cells(master, master_run, key_id)),
+        master.students_files(master_run.private_files),
+        master.originals() if master_run.declarations else {},
     )
 
 
 def personal_key(master: Master, key: Key, seed: int, workers: Workers) -> Key:
     """`key` as it would be if the master's `SEED` were `seed`."""
     seeded = master.with_seed(seed)
-    changes = {cell.source: cell.changes for cell in key.cells if cell.role == "worked"}
+    changes = {cell.source: cell.changes for cell in key.cells if cell.role == Role.WORKED}
     declarations = record_answers(seeded, changes, workers).declarations
-    key = key.with_source("seed", lambda _: seeded.cell("seed", "").source)
+    key = key.with_source(Role.SEED, lambda _: seeded.cell(Role.SEED, "").source)
     return replace(key, exercises=[d.exercise for d in declarations.values()])

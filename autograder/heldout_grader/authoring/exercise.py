@@ -13,11 +13,11 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
+from heldout_grader.analysis.flow import WORD
 from heldout_grader.answers import arguments, calling, figures, functions, tables
 from heldout_grader.answers.capture import capture
 from heldout_grader.answers.key import FUNCTION_KINDS, Exercise, Mistake, Plain
 from heldout_grader.answers.problems import Problem
-from heldout_grader.running.flow import WORD
 
 PROBE_ROWS = 30
 TINY = 1e-9

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from heldout_grader.analysis.flow import parse
 from heldout_grader.errors import UserError
-from heldout_grader.running.flow import parse
 
 _WRITING = re.compile(r"to_\w+|save\w*|dump|write_\w+")
 

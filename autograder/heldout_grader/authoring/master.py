@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from heldout import datasets
+from heldout_grader.analysis.flow import flow_of, names_read, parse
 from heldout_grader.authoring.local_files import local_files
 from heldout_grader.errors import UserError
-from heldout_grader.running.flow import flow_of, names_read, parse
+from heldout_grader.roles import Role
 
 HEADING = re.compile(r"^(#+) (Exercise|Quiz): *(.+?) *$", re.MULTILINE)
 SEED_LINE = re.compile(r"^SEED = \d+$", re.MULTILINE)
@@ -22,7 +23,7 @@ REPLACEABLE_DATA = ("rossmann", "tractors")
 class MasterCell:
     """`role` is prose, notes, author, seed, worked, prompt, solution, model or declaration."""
 
-    role: str
+    role: Role
     source: str
     line: int
     exercise: str = ""
@@ -30,7 +31,7 @@ class MasterCell:
 
     @property
     def is_code(self) -> bool:
-        return self.role not in {"prose", "notes", "prompt", "model"}
+        return self.role not in {Role.PROSE, Role.NOTES, Role.PROMPT, Role.MODEL}
 
 
 @dataclass(frozen=True)
@@ -49,13 +50,13 @@ class Master:
 
     @property
     def has_exercises(self) -> bool:
-        return any(cell.role == "declaration" for cell in self.cells)
+        return any(cell.role == Role.DECLARATION for cell in self.cells)
 
-    def cell(self, role: str, exercise: str) -> MasterCell:
+    def cell(self, role: Role, exercise: str) -> MasterCell:
         return next(c for c in self.cells if (c.role, c.exercise) == (role, exercise))
 
     def exercise_title(self, exercise: str) -> str:
-        return str(HEADING.findall(self.cell("prompt", exercise).source)[-1][2])
+        return str(HEADING.findall(self.cell(Role.PROMPT, exercise).source)[-1][2])
 
     def place(self, cell: MasterCell) -> str:
         return f"{self.path.name}:{cell.line}"
@@ -74,9 +75,11 @@ class Master:
 
         A module may name files for both, of which those that a run found `private` stay behind.
         """
-        theirs = [cell for cell in self.code if cell.role in {"worked", "seed", "solution"}]
+        theirs = [
+            cell for cell in self.code if cell.role in {Role.WORKED, Role.SEED, Role.SOLUTION}
+        ]
         named = local_files(self.path, [c.source for c in theirs], imports=False)
-        given = local_files(self.path, [c.source for c in theirs if c.role != "solution"])
+        given = local_files(self.path, [c.source for c in theirs if c.role != Role.SOLUTION])
         return list(named | {name: path for name, path in given.items() if name not in private})
 
     def paths_of(self, names: Iterable[str]) -> dict[str, Path]:
@@ -87,7 +90,7 @@ class Master:
         private: set[str] = set()
         for cell in self.code:
             flow = flow_of(cell.source)
-            if cell.role == "author":
+            if cell.role == Role.AUTHOR:
                 private |= flow.binds - {"exercise"}
             elif not private.isdisjoint(names_read(cell.source)):
                 return True
@@ -101,7 +104,7 @@ class Master:
 
     def key_id(self) -> str:
         """Changes with the code and the data files, but not with the prose or the claims."""
-        code = [cell.source for cell in self.code if cell.role != "author"]
+        code = [cell.source for cell in self.code if cell.role != Role.AUTHOR]
         digest = hashlib.sha256(repr((code, self.originals())).encode())
         for path in self.files().values():
             digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
@@ -110,7 +113,7 @@ class Master:
     def with_seed(self, seed: int) -> "Master":
         cells = [
             replace(cell, source=SEED_LINE.sub(f"SEED = {seed}", cell.source))
-            if cell.role == "seed"
+            if cell.role == Role.SEED
             else cell
             for cell in self.cells
         ]
@@ -130,20 +133,20 @@ def declaration_in(source: str) -> ast.Call | None:
     return None
 
 
-def _first_role(cell_type: str, source: str, tags: list[str]) -> str:
+def _first_role(cell_type: str, source: str, tags: list[str]) -> Role:
     private = "notes" in tags or "author" in tags
     if cell_type != "code":
-        return "notes" if private else "prose"
+        return Role.NOTES if private else Role.PROSE
     if private or "heldout_grader.authoring" in source:
-        return "author"
-    return "seed" if SEED_LINE.search(source) else "worked"
+        return Role.AUTHOR
+    return Role.SEED if SEED_LINE.search(source) else Role.WORKED
 
 
 def _mark_exercise(master: Master, index: int, call: ast.Call) -> None:
     cells = master.cells
     name = ast.literal_eval(call.args[0])
     written = ast.unparse(call.func) == "exercise.written"
-    wanted = ["prose", "prose" if written else "worked"]
+    wanted = [Role.PROSE, Role.PROSE if written else Role.WORKED]
     place = master.place(cells[index])
     if not (isinstance(name, str) and name.isidentifier() and name.isascii() and len(name) <= 50):
         raise UserError(f"{place}: an exercise's name must be a short variable name, not {name!r}.")
@@ -154,7 +157,7 @@ def _mark_exercise(master: Master, index: int, call: ast.Call) -> None:
         raise UserError(
             f"{place}: the prompt of `{name}` needs a heading such as '### Exercise: Its title'."
         )
-    roles = ["prompt", "model" if written else "solution", "declaration"]
+    roles = [Role.PROMPT, Role.MODEL if written else Role.SOLUTION, Role.DECLARATION]
     for position, role in enumerate(roles, start=index - 2):
         cells[position] = replace(cells[position], role=role, exercise=name)
 
@@ -181,7 +184,7 @@ def read_master(path: Path) -> Master:
         if source := cell.source.strip("\n"):
             role = _first_role(cell.cell_type, source, tags)
             cells.append(MasterCell(role, source, line, warns="warns" in tags))
-    title = re.match(r"# (.+)", cells[0].source) if cells and cells[0].role == "prose" else None
+    title = re.match(r"# (.+)", cells[0].source) if cells and cells[0].role == Role.PROSE else None
     if not title:
         raise UserError(f"{path.name} must open with a markdown cell that starts '# Its title'.")
     master = Master(path, title[1], cells)
@@ -190,12 +193,12 @@ def read_master(path: Path) -> Master:
             _mark_exercise(master, index, call)
     for cell in cells:
         # Left as it is, the solution under such a heading would reach students.
-        if cell.role == "prose" and HEADING.search(cell.source):
+        if cell.role == Role.PROSE and HEADING.search(cell.source):
             raise UserError(
                 f"{master.place(cell)}: this prompt is not followed by a solution and then a cell "
                 'that ends in a valid `exercise.<kind>("name", ...)` call.'
             )
-    names = Counter(cell.exercise for cell in cells if cell.role == "declaration")
+    names = Counter(cell.exercise for cell in cells if cell.role == Role.DECLARATION)
     if repeated := [name for name, count in names.items() if count > 1]:
         raise UserError(f"{path.name} has two exercises called `{repeated[0]}`.")
     return master

@@ -6,11 +6,12 @@ from typing import Any
 
 from heldout_grader.answers.key import Key, LessonCell
 from heldout_grader.authoring.master import Master
-from heldout_grader.authoring.recording import Recording
+from heldout_grader.authoring.master_run import MasterRun
+from heldout_grader.roles import Role
 
 Notebook = dict[str, Any]
 
-MARKDOWN_ROLES = {"prose", "prompt", "written"}
+MARKDOWN_ROLES = {Role.PROSE, Role.PROMPT, Role.WRITTEN}
 
 
 def make_cell(cell_id: str, source: str, code: bool, metadata: dict[str, Any]) -> dict[str, Any]:
@@ -32,10 +33,10 @@ def notebook_text(notebook: Notebook) -> str:
 
 def cell_metadata(cell: LessonCell, key: Key) -> dict[str, Any]:
     """nbgrader's view of a cell. A check or written cell's `grade_id` is its exercise's name."""
-    if cell.role not in {"setup", "answer", "check", "written"}:
+    if cell.role not in {Role.SETUP, Role.ANSWER, Role.CHECK, Role.WRITTEN}:
         return {}
-    locked = cell.role in {"setup", "check"}
-    graded = cell.role in {"check", "written"}
+    locked = cell.role in {Role.SETUP, Role.CHECK}
+    graded = cell.role in {Role.CHECK, Role.WRITTEN}
     nbgrader: dict[str, Any] = {
         "schema_version": 3,
         "grade_id": cell.id,
@@ -53,29 +54,29 @@ def student_notebook(key: Key, answers: Mapping[str, str] = {}) -> Notebook:
     """The student copy, untouched or with `answers` typed in by exercise name."""
     cells = []
     for cell in key.cells:
-        typed = answers.get(cell.exercise) if cell.role in {"answer", "written"} else None
+        typed = answers.get(cell.exercise) if cell.role in {Role.ANSWER, Role.WRITTEN} else None
         code = cell.role not in MARKDOWN_ROLES
         cells.append(make_cell(cell.id, typed or cell.source, code, cell_metadata(cell, key)))
     return make_notebook(cells)
 
 
-def solved_notebook(master: Master, recording: Recording) -> Notebook:
+def solved_notebook(master: Master, master_run: MasterRun) -> Notebook:
     """The instructor's copy: solutions with their outputs, rubrics and teaching notes."""
     cells = []
     for number, cell in enumerate(master.cells):
         source, code = cell.source, cell.is_code
-        if cell.role == "author":
+        if cell.role == Role.AUTHOR:
             continue
-        if cell.role == "model":
+        if cell.role == Role.MODEL:
             source = f"**Model answer.** {source}"
-        if cell.role == "declaration":
-            heading, points = recording.declarations[cell.exercise].marking_notes
+        if cell.role == Role.DECLARATION:
+            heading, points = master_run.declarations[cell.exercise].marking_notes
             # Messages are plain text, in which a dollar sign is money.
             items = [f"- {point}".replace("$", r"\$") for point in points]
             source, code = "\n".join([f"**{heading}**\n", *items]), False
         cells.append(make_cell(f"cell-{number}", source, code, {}))
         if code:
             cells[-1]["outputs"] = [
-                output.for_notebook() for output in recording.outputs.get(cell, [])
+                output.for_notebook() for output in master_run.outputs.get(cell, [])
             ]
     return make_notebook(cells)

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from heldout_grader.analysis.skipping import HIDDEN_STATE
 from heldout_grader.answers.key import Plain
 from heldout_grader.authoring import exercise
-from heldout_grader.running.skipping import HIDDEN_STATE
-from heldout_grader.running.snapshots import generator_states, library_settings, package_of
+from heldout_grader.sandbox.snapshots import generator_states, library_settings, package_of
 
 _CONTAINERS = (pd.DataFrame, pd.Series, np.ndarray, list, dict, set, np.random.Generator)
 # Their objects either have a fingerprint or stay as they were made.

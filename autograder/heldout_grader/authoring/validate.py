@@ -4,31 +4,32 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from heldout_grader.analysis.flow import flow_of
 from heldout_grader.answers.judge import BLANK, judge
 from heldout_grader.answers.key import Exercise, Key, key_path
 from heldout_grader.authoring.derive import derive_key
 from heldout_grader.authoring.master import Master
-from heldout_grader.authoring.notebooks import notebook_text, student_notebook
-from heldout_grader.authoring.recording import (
+from heldout_grader.authoring.master_run import (
     AUTHOR_LIMITS,
     PROBES,
-    Recording,
+    MasterRun,
     record,
     record_claims,
 )
-from heldout_grader.authoring.variants import variants_of
+from heldout_grader.authoring.notebooks import notebook_text, student_notebook
+from heldout_grader.authoring.typed_answers import typed_answers_of
 from heldout_grader.errors import UserError
-from heldout_grader.running.flow import flow_of
-from heldout_grader.running.marking import mark
-from heldout_grader.running.planning import capture_step
-from heldout_grader.running.reading import read_submission
-from heldout_grader.running.steps import Step
-from heldout_grader.running.supervisor import run_steps
-from heldout_grader.running.workers import Workers
+from heldout_grader.marking.mark import mark
+from heldout_grader.marking.planning import capture_step
+from heldout_grader.roles import Role
+from heldout_grader.sandbox.pool import Workers
+from heldout_grader.sandbox.protocol import Step
+from heldout_grader.sandbox.supervisor import run_steps
+from heldout_grader.submission.reading import read_submission
 
 
-def _warnings(master: Master, recording: Recording) -> Iterator[str]:
-    for cell, outputs in recording.outputs.items():
+def _warnings(master: Master, master_run: MasterRun) -> Iterator[str]:
+    for cell, outputs in master_run.outputs.items():
         printed = "".join(output.content for output in outputs if output.kind == "stderr")
         if printed and not cell.warns:
             yield f"{master.place(cell)}: prints a warning: {printed.strip()[:300]}"
@@ -36,10 +37,10 @@ def _warnings(master: Master, recording: Recording) -> Iterator[str]:
             yield f"{master.place(cell)}: is tagged `warns`, but prints no warning."
 
 
-def _answers(key: Key, recording: Recording) -> Iterator[str]:
+def _answers(key: Key, master_run: MasterRun) -> Iterator[str]:
     """Judge what the master computes now against `key`."""
     for exercise in key.checked:
-        declared = recording.declarations[exercise.name]
+        declared = master_run.declarations[exercise.name]
         others = [(f"`also` number {n}", answer) for n, answer in enumerate(declared.also, start=1)]
         for label, answer in [("the solution", declared.exercise.reference or BLANK), *others]:
             if (verdict := judge(exercise, answer)).status != "right":
@@ -57,7 +58,7 @@ def _answers(key: Key, recording: Recording) -> Iterator[str]:
 
 def _leaks(master: Master, key: Key) -> Iterator[str]:
     for cell in master.cells:
-        if cell.role not in {"solution", "model"}:
+        if cell.role not in {Role.SOLUTION, Role.MODEL}:
             continue
         shape = flow_of(cell.source).shape
         for shown in key.cells:
@@ -100,7 +101,7 @@ def _built_key(fresh: Key, master: Master, folder: Path) -> Key | None:
 
 
 def _graded_solution(master: Master, key: Key, workers: Workers) -> Iterator[str]:
-    typed = {name: variants.solution for name, variants in variants_of(master).items()}
+    typed = {name: variants.solution for name, variants in typed_answers_of(master).items()}
     handed_in = notebook_text(student_notebook(key, typed)).encode()
     submission = read_submission(handed_in, f"{key.lesson}.ipynb")
     marked = mark(submission, key, workers, files=master.paths_of(key.files), shown=False)
@@ -123,11 +124,11 @@ def _skipping(master: Master, key: Key, workers: Workers) -> Iterator[str]:
     exercises = {exercise.name: exercise for exercise in key.exercises}
     steps: list[tuple[Step, str, str]] = []
     for cell in key.cells:
-        if cell.role in {"seed", "worked"}:
+        if cell.role in {Role.SEED, Role.WORKED}:
             steps.append((Step(cell.source), "cell", cell.source.partition("\n")[0]))
-        elif cell.role == "answer":
+        elif cell.role == Role.ANSWER:
             name, exercise = cell.exercise, exercises[cell.exercise]
-            solution = master.cell("solution", name).source
+            solution = master.cell(Role.SOLUTION, name).source
             binds = sorted(flow_of(solution).binds)
             aside = Step(call=f"{PROBES}:step_aside", arguments=(prerequisites(exercise, key),))
             steps += [
@@ -160,14 +161,14 @@ def _skipping(master: Master, key: Key, workers: Workers) -> Iterator[str]:
 
 def validate(master: Master, folder: Path, workers: Workers) -> list[str]:
     """The faults of a lesson that was built into `folder`."""
-    recording = record(master, workers, shown=True)
-    fresh = derive_key(master, recording)
+    master_run = record(master, workers, shown=True)
+    fresh = derive_key(master, master_run)
     built = _built_key(fresh, master, folder)
     faults = [] if built else [f"{folder.name}/ is out of date. Run `heldout build`."]
     key = built or fresh
-    faults += [*recording.false_claims, *_warnings(master, recording), *_leaks(master, key)]
+    faults += [*master_run.false_claims, *_warnings(master, master_run), *_leaks(master, key)]
     if key.exercises:
-        faults += _answers(key, recording)
+        faults += _answers(key, master_run)
         faults += _graded_solution(master, key, workers)
         faults += _skipping(master, key, workers)
     return list(dict.fromkeys(faults))
@@ -177,9 +178,9 @@ def validate_seed(master: Master, seed: int, workers: Workers) -> list[str]:
     """The faults that a student with this personal seed would meet."""
     seeded = master.with_seed(seed)
     try:
-        recording = record_claims(seeded, workers)
+        master_run = record_claims(seeded, workers)
     except UserError as error:
         return [f"With SEED = {seed}: {error}"]
-    faults = [*recording.false_claims, *_warnings(seeded, recording)]
-    faults += _answers(derive_key(seeded, recording), recording)
+    faults = [*master_run.false_claims, *_warnings(seeded, master_run)]
+    faults += _answers(derive_key(seeded, master_run), master_run)
     return [f"With SEED = {seed}: {fault}" for fault in faults]

@@ -8,6 +8,7 @@ from heldout_grader import course
 from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.notebooks import make_cell, make_notebook, notebook_text
 from heldout_grader.files import write_text
+from heldout_grader.roles import Role
 
 INTRODUCTION = (
     "A model that explains the past is easy to build. This course is about building one that is "
@@ -22,7 +23,7 @@ HOW_TO_BEGIN = (
 
 def _row(master: Master, suffix: str) -> str:
     time = re.search(r"\*\*Time:\*\*\D*(\d+ minutes)", master.cells[0].source)
-    exercises = sum(cell.role == "declaration" for cell in master.cells)
+    exercises = sum(cell.role == Role.DECLARATION for cell in master.cells)
     link = f"[{master.title}]({master.name}{suffix})"
     return f"| {link} | {time[1] if time else ''} | {exercises or ''} |"
 

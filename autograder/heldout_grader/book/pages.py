@@ -7,10 +7,11 @@ from html import escape
 
 from heldout_grader.authoring.derive import derive_key
 from heldout_grader.authoring.master import Master, MasterCell
-from heldout_grader.authoring.recording import Recording, record_if_available
-from heldout_grader.notices import message_html, plain_markdown
-from heldout_grader.running.steps import Output
-from heldout_grader.running.workers import Workers
+from heldout_grader.authoring.master_run import MasterRun, record_if_available
+from heldout_grader.roles import Role
+from heldout_grader.sandbox.pool import Workers
+from heldout_grader.sandbox.protocol import Output
+from heldout_grader.student.notices import message_html, plain_markdown
 
 
 @dataclass
@@ -33,10 +34,10 @@ def _html_list(items: list[str]) -> str:
 
 
 class _Writer:
-    def __init__(self, master: Master, recording: Recording, instructor: bool) -> None:
-        self.master, self.recording, self.instructor = master, recording, instructor
+    def __init__(self, master: Master, master_run: MasterRun, instructor: bool) -> None:
+        self.master, self.master_run, self.instructor = master, master_run, instructor
         self.page = Page()
-        student_cells = derive_key(master, recording).cells
+        student_cells = derive_key(master, master_run).cells
         self.student_copy = {(cell.role, cell.exercise): cell.source for cell in student_cells}
 
     def _output(self, output: Output) -> str:
@@ -49,37 +50,37 @@ class _Writer:
         return _fenced("{raw} html", f'<div class="output">{body}</div>')
 
     def _executed(self, cell: MasterCell) -> str:
-        outputs = map(self._output, self.recording.outputs.get(cell, []))
+        outputs = map(self._output, self.master_run.outputs.get(cell, []))
         return "\n\n".join([_fenced("python", cell.source), *outputs])
 
     def _blocks(self, cell: MasterCell) -> Iterator[str]:
-        if cell.role == "prose":
+        if cell.role == Role.PROSE:
             yield plain_markdown(cell.source)
-        elif cell.role == "prompt":
-            yield plain_markdown(self.student_copy["prompt", cell.exercise])
-        elif cell.role in {"worked", "seed"}:
+        elif cell.role == Role.PROMPT:
+            yield plain_markdown(self.student_copy[Role.PROMPT, cell.exercise])
+        elif cell.role in {Role.WORKED, Role.SEED}:
             yield self._executed(cell)
         elif self.instructor:
             yield from self._instructor_blocks(cell)
-        elif cell.role == "solution":
+        elif cell.role == Role.SOLUTION:
             yield _box(
-                "Your turn", "tip", _fenced("python", self.student_copy["answer", cell.exercise])
+                "Your turn", "tip", _fenced("python", self.student_copy[Role.ANSWER, cell.exercise])
             )
             for number, hint in enumerate(
-                self.recording.declarations[cell.exercise].exercise.hints
+                self.master_run.declarations[cell.exercise].exercise.hints
             ):
                 folded = f"<summary>Hint {number + 1}</summary>{message_html(hint)}"
                 yield _fenced("{raw} html", f'<details class="nudge">{folded}</details>')
 
     def _instructor_blocks(self, cell: MasterCell) -> Iterator[str]:
-        if cell.role == "solution":
+        if cell.role == Role.SOLUTION:
             yield _box("Solution", "tip", self._executed(cell))
-        elif cell.role == "model":
+        elif cell.role == Role.MODEL:
             yield _box("Model answer", "tip", plain_markdown(cell.source))
-        elif cell.role == "notes":
+        elif cell.role == Role.NOTES:
             yield plain_markdown(cell.source)
-        elif cell.role == "declaration":
-            heading, points = self.recording.declarations[cell.exercise].marking_notes
+        elif cell.role == Role.DECLARATION:
+            heading, points = self.master_run.declarations[cell.exercise].marking_notes
             if points:
                 yield _box(heading, "caution", _html_list(points))
 

@@ -9,8 +9,8 @@ from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 
-from heldout_grader.classroom.folder import Assignment, released_lessons
-from heldout_grader.classroom.sheets import write_table
+from heldout_grader.classroom.store.folder import Assignment, released_lessons
+from heldout_grader.classroom.store.sheets import write_table
 from heldout_grader.errors import UserError
 
 COLUMNS = (

@@ -1,1 +1,1 @@
-"""The subcommands of `heldout`, by who uses them."""
+"""The subcommands of `heldout`."""

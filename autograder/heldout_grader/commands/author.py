@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from heldout_grader import course
+from heldout_grader.roles import Role
 
 if TYPE_CHECKING:
     from heldout_grader.authoring.master import Master
-    from heldout_grader.running.workers import Workers
+    from heldout_grader.sandbox.pool import Workers
 
 Result = TypeVar("Result")
 Lessons = Annotated[
@@ -24,7 +25,7 @@ def for_each_lesson(
 ) -> "Iterator[tuple[Master, Result]]":
     from concurrent.futures import ThreadPoolExecutor
 
-    from heldout_grader.running.workers import Workers, cores
+    from heldout_grader.sandbox.pool import Workers, cores
 
     paths = list(map(course.find_master, lessons)) if lessons else course.masters()
     # The workers end first, so that an interrupted command does not wait for its threads.
@@ -88,7 +89,7 @@ def validate(
     """Prove that the lessons are sound. Exits with 1 if one is not."""
 
     def work(master: "Master", workers: "Workers") -> list[str] | str:
-        from heldout_grader.authoring.recording import LessonUnavailable
+        from heldout_grader.authoring.master_run import LessonUnavailable
         from heldout_grader.authoring.validate import validate, validate_seed
         from heldout_grader.errors import UserError
         from heldout_grader.student import personal_seed
@@ -99,7 +100,7 @@ def validate(
             return str(reason)
         except UserError as error:
             return [str(error)]
-        if any(cell.role == "seed" for cell in master.cells):
+        if any(cell.role == Role.SEED for cell in master.cells):
             for number in range(seeds):
                 faults += validate_seed(master, personal_seed(f"student{number}"), workers)
         return faults

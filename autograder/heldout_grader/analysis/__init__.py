@@ -1,0 +1,1 @@
+"""What a cell reads and changes, and which cells can be skipped."""

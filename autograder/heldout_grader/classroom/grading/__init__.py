@@ -1,0 +1,1 @@
+"""Grading one student and a whole class, and where each then stands."""

@@ -1,0 +1,211 @@
+"""The late policy of a lesson, and what it costs a submission."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta, tzinfo
+from pathlib import Path
+from zoneinfo import ZoneInfo, available_timezones
+
+from dateutil import parser
+
+from heldout_grader.classroom.store.students import Student, find_student
+from heldout_grader.errors import UserError
+from heldout_grader.files import replacing
+
+FORMAT_VERSION = 1
+
+_EXAMPLE = "'2026-10-09 23:59 America/Chicago'"
+_NAMED_ZONE = re.compile(r"\s+([A-Za-z_]+(?:/[A-Za-z][\w+-]*)+)$")
+_OFFSET = re.compile(
+    r"(?:\s*(?:UTC|GMT)|(?<=\d)Z|\s+|(?<=:\d\d))(?:([+-])(\d\d?)(?::?(\d\d))?)?$", re.I
+)
+
+
+@dataclass(frozen=True)
+class Policy:
+    """Deadlines carry their zone. `extensions` is keyed by student id."""
+
+    due: datetime
+    percent_per_day: float = 0
+    extensions: Mapping[str, datetime] = field(default_factory=dict)
+
+    def describe(self) -> list[str]:
+        return [
+            f"Due {_spell(self.due)}.",
+            f"Each day or part of a day late costs {self.percent_per_day:g}% of the marks earned.",
+            *(f"{student} has until {_spell(due)}." for student, due in self.extensions.items()),
+        ]
+
+
+@dataclass(frozen=True)
+class Lateness:
+    """`days` is None when it cannot be known."""
+
+    days: int | None
+    percent: float = 0
+    note: str | None = None
+
+    def penalty(self, earned: float) -> float:
+        """The points to take off."""
+        return min(earned, round(earned * self.percent / 100, 2))
+
+
+def lateness(
+    policy: Policy | None, student: str, timestamp: datetime | None, flagged: bool = False
+) -> Lateness:
+    """A timestamp without a zone is read on the clock of the due date's zone."""
+    if policy is None or timestamp is None:
+        if not flagged:
+            return Lateness(None)
+        return Lateness(None, note="Flagged late by the LMS, which gives no time: no penalty.")
+    if timestamp.tzinfo is None:
+        timestamp = timestamp.replace(tzinfo=policy.due.tzinfo)
+    # In UTC, because Python compares two times of one zone by their clocks alone.
+    handed_in = timestamp.astimezone(UTC).replace(second=0, microsecond=0)
+    due = max(policy.due, policy.extensions.get(student, policy.due), key=datetime.timestamp)
+    if handed_in <= due:
+        return Lateness(0)
+    # A day ends at the deadline's time on the clock, so it may have 23 or 25 hours.
+    days = max(1, (handed_in - due).days)
+    while handed_in > due + timedelta(days=days):
+        days += 1
+    percent = min(100, days * policy.percent_per_day)
+    note = f"{days} day{'s' * (days != 1)} late" + (f": {percent:g}% off." if percent else ".")
+    return Lateness(days, percent, note)
+
+
+def update_policy(
+    policy: Policy | None,
+    *,
+    due: str | None = None,
+    per_day: str | None = None,
+    extend: Sequence[str] = (),
+    students: Sequence[Student] = (),
+) -> Policy:
+    """Applies what an instructor typed. With `students`, an extension must name one of them."""
+    if due is not None:
+        deadline = parse_deadline(due, policy.due.tzinfo if policy else None)
+    elif policy:
+        deadline = policy.due
+    else:
+        raise UserError(f"This lesson has no due date yet. Give one, as in --due {_EXAMPLE}.")
+    before = policy or Policy(deadline)
+    extensions = dict(before.extensions)
+    for text in extend:
+        student, _, when = (part.strip() for part in text.rpartition("="))
+        if not student:
+            raise UserError(f"Write an extension as STUDENT=WHEN, not {text!r}.")
+        if students and student not in extensions:
+            student = find_student(student, students).id
+        if when.lower() == "none":
+            extensions.pop(student, None)
+            continue
+        extensions[student] = parse_deadline(when, deadline.tzinfo, at=deadline)
+        if extensions[student].timestamp() < deadline.timestamp():
+            raise UserError(f"The extension {text!r} ends before {_spell(deadline)}.")
+    percent = before.percent_per_day if per_day is None else _parse_percent(per_day)
+    return Policy(deadline, percent, extensions)
+
+
+def parse_deadline(text: str, zone: tzinfo | None = None, at: datetime | None = None) -> datetime:
+    """`zone` serves if the text names none. A bare date takes the time of `at`, or else 23:59."""
+    clock, named = _split_zone(text.strip())
+    local = _parse_clock(clock, at)
+    zone = named or zone
+    if zone is None:
+        raise UserError(f"{text!r} has no time zone. Write it like {_EXAMPLE}.")
+    deadline = local.replace(tzinfo=zone)
+    if deadline.utcoffset() != deadline.replace(fold=1).utcoffset():
+        raise UserError(
+            f"Daylight saving skips or repeats {local:%Y-%m-%d %H:%M} in {zone}. "
+            "Choose another time, or give an offset such as -05:00."
+        )
+    return deadline
+
+
+def save_policy(policy: Policy, path: Path) -> None:
+    stored = {
+        "version": FORMAT_VERSION,
+        "due": _spell(policy.due),
+        "percent_per_day": policy.percent_per_day,
+        "extensions": {student: _spell(due) for student, due in policy.extensions.items()},
+    }
+    with replacing(path) as stream:
+        stream.write(json.dumps(stored, indent=2, ensure_ascii=False).encode() + b"\n")
+
+
+def load_policy(path: Path) -> Policy | None:
+    """None if no policy has been saved."""
+    if not path.exists():
+        return None
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] != FORMAT_VERSION:
+            raise UserError(f"it has version {stored['version']}, not {FORMAT_VERSION}")
+        return Policy(
+            parse_deadline(stored["due"]),
+            _parse_percent(str(stored["percent_per_day"])),
+            {student: parse_deadline(due) for student, due in stored["extensions"].items()},
+        )
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, UserError) as error:
+        raise UserError(f"The late policy in {path} cannot be read: {error}") from error
+
+
+def _spell(deadline: datetime) -> str:
+    return f"{deadline:%Y-%m-%d %H:%M} {deadline.tzinfo}"
+
+
+def _parse_percent(text: str) -> float:
+    found = re.fullmatch(r"\s*(\d*[.,]?\d+)\s*%?\s*", text)
+    if not found or (percent := float(found[1].replace(",", "."))) > 100:
+        raise UserError(f"The penalty per day must be a percentage from 0 to 100, not {text!r}.")
+    return percent
+
+
+def _split_zone(text: str) -> tuple[str, tzinfo | None]:
+    if found := _NAMED_ZONE.search(text):
+        return text[: found.start()], _named_zone(found[1])
+    if (found := _OFFSET.search(text)) and found[0]:
+        offset = f"{found[1] or '+'}{found[2] or '':0>2}{found[3] or '00'}"
+        try:
+            return text[: found.start()], datetime.strptime(offset, "%z").tzinfo
+        except ValueError as error:
+            raise UserError(f"{found[0].strip()!r} is not an offset from UTC.") from error
+    return text, None
+
+
+def _named_zone(name: str) -> ZoneInfo:
+    try:
+        # A disk that ignores case would keep a spelling that another disk cannot find.
+        return ZoneInfo({key.lower(): key for key in available_timezones()}[name.lower()])
+    except KeyError:
+        raise UserError(f"{name!r} is not a time zone. Write it like {_EXAMPLE}.") from None
+
+
+def _refuse_abbreviation(name: str | None, offset: int | None) -> None:
+    if name or offset is not None:
+        raise UserError(f"{name or offset!r} is not a clear time zone. Write it like {_EXAMPLE}.")
+
+
+def _parse_clock(text: str, at: datetime | None) -> datetime:
+    year_first = bool(re.match(r"\d{4}", text))
+    try:
+        # Two readings with different defaults agree only on what the text really says.
+        one, other = (
+            parser.parse(text, default=default, dayfirst=day_first, tzinfos=_refuse_abbreviation)
+            for default, day_first in (
+                (datetime(2000, 1, 1, 0), False),
+                (datetime(2004, 3, 2, 1), not year_first),
+            )
+        )
+    except (ValueError, OverflowError) as error:
+        raise UserError(f"{text!r} is not a date. Write it like {_EXAMPLE}.") from error
+    if one.date() != other.date():
+        raise UserError(
+            f"{text!r} leaves the year, month or day unclear. Write it like {_EXAMPLE}."
+        )
+    if one.hour != other.hour:
+        return one.replace(hour=at.hour if at else 23, minute=at.minute if at else 59)
+    return one.replace(second=0, microsecond=0)

@@ -1,0 +1,111 @@
+"""Grades a class on every core, saving each student as soon as they are done."""
+
+import json
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field
+
+from heldout_grader.classroom.grading.assessment import assess, digest_of
+from heldout_grader.classroom.grading.work import autograded_notebook, work_html
+from heldout_grader.classroom.intake.collecting import Submission
+from heldout_grader.classroom.store.folder import Assignment
+from heldout_grader.classroom.store.nbgrader_db import NbgraderDatabase
+from heldout_grader.classroom.store.records import Record, load_records, save_record, write_receipts
+from heldout_grader.files import write_text
+from heldout_grader.sandbox.pool import Workers, cores
+from heldout_grader.sandbox.protocol import Limits
+
+
+@dataclass
+class Run:
+    """`changes` has a sentence for each student whose automatic score is no longer what it was."""
+
+    graded: int = 0
+    unchanged: int = 0
+    absent: list[str] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)
+
+
+def _score(record: Record) -> str:
+    return f"{record.automatic_score:g}" if record.outcomes else "no score"
+
+
+def _changed_exercises(before: Record | None, now: Record) -> list[str]:
+    def state(record: Record, name: str) -> object:
+        outcome = record.outcomes.get(name)
+        return outcome and (outcome.status, outcome.score, outcome.sketch)
+
+    if before is None:
+        return []
+    names = dict.fromkeys([*now.outcomes, *before.outcomes])
+    return [name for name in names if state(before, name) != state(now, name)]
+
+
+def _describe_change(before: Record, now: Record) -> str:
+    moved = [name for name, score in now.scores.items() if before.scores.get(name) != score]
+    where = f" ({', '.join(moved)})" if moved and before.outcomes else ""
+    return f"{now.label}: {_score(before)} before, {_score(now)} now{where}."
+
+
+def grade_class(
+    assignment: Assignment,
+    submissions: Sequence[Submission],
+    workers: Workers,
+    limits: Limits,
+    again: bool = False,
+    advance: Callable[[], None] = lambda: None,
+) -> Run:
+    key = assignment.key
+    key.require_same_data()
+    gradebook = NbgraderDatabase(assignment.gradebook, assignment.name)
+    earlier = load_records(assignment)
+    entered = {
+        student: {name: entry.auto for name, entry in entries.items() if entry.auto is not None}
+        for student, entries in gradebook.entries().items()
+    }
+
+    def is_current(record: Record, digest: str) -> bool:
+        scores = {name: score for name, score in record.scores.items() if score is not None}
+        return (
+            (record.version, record.digest) == (assignment.version, digest)
+            and record.limits in ("", repr(limits))
+            and entered.get(record.id) == scores
+            and assignment.autograded(record.id).is_file()
+        )
+
+    def grade(submission: Submission) -> Record | None:
+        before, digest = earlier.get(submission.id), digest_of(submission)
+        if before and not again and is_current(before, digest):
+            return None
+        record, work = assess(submission, digest, assignment, workers, limits)
+        notebook = assignment.autograded(record.id)
+        write_text(notebook, json.dumps(autograded_notebook(work, key, record)))
+        write_receipts(record, notebook.parent)
+        messages = {name: outcome.message for name, outcome in record.outcomes.items()}
+        changed = _changed_exercises(before, record)
+        gradebook.enter(record, record.timestamp, record.scores, messages, changed)
+        save_record(assignment, record, work_html(work, key))
+        return record
+
+    present = {submission.id for submission in submissions}
+    run = Run(absent=[record.label for record in earlier.values() if record.id not in present])
+    assignment.unfinished.touch()
+    pool = ThreadPoolExecutor(cores())
+    try:
+        for done in as_completed(pool.submit(grade, each) for each in submissions):
+            record = done.result()
+            run.graded += record is not None
+            run.unchanged += record is None
+            if record and (before := earlier.get(record.id)) and before.scores != record.scores:
+                run.changes.append(_describe_change(before, record))
+            advance()
+    except BaseException:
+        # The threads must stop writing before the course folder is let go.
+        pool.shutdown(wait=False, cancel_futures=True)
+        workers.__exit__()
+        raise
+    finally:
+        pool.shutdown()
+    assignment.unfinished.unlink()
+    run.changes.sort()
+    return run

@@ -1,0 +1,1 @@
+"""Putting a lesson into a course folder."""

@@ -1,0 +1,42 @@
+"""What a release changes since the one before."""
+
+import shutil
+from collections.abc import Iterator
+from datetime import datetime
+
+from heldout_grader.answers.judge import same_answer
+from heldout_grader.answers.key import Exercise, Plain
+from heldout_grader.classroom.store.folder import Assignment
+
+
+def _alike(exercise: Exercise, was: Plain | None, now: Plain | None) -> bool:
+    return same_answer(exercise, was, now) if was and now else was == now
+
+
+def differences(before: Assignment, now: Assignment) -> Iterator[str]:
+    for setting in ("practice", "personal"):
+        if getattr(before, setting) != getattr(now, setting):
+            yield f"--{setting} is now {'on' if getattr(now, setting) else 'off'}."
+    old = {exercise.name: exercise for exercise in before.key.exercises}
+    for exercise in now.key.exercises:
+        was = old.pop(exercise.name, None)
+        if was is None:
+            yield f"Added: {exercise.name}."
+            continue
+        if was.points != exercise.points:
+            yield f"{exercise.name} is worth {exercise.points:g}, not {was.points:g}."
+        if was.rules != exercise.rules or not _alike(exercise, was.reference, exercise.reference):
+            yield f"Corrected: {exercise.name} has a new answer."
+        elif [m.message for m in was.mistakes] != [m.message for m in exercise.mistakes]:
+            yield f"Corrected: {exercise.name} has new known mistakes."
+    yield from (f"Removed: {name}." for name in old)
+    if before.key.cells != now.key.cells:
+        yield "The students' notebook has changed."
+
+
+def keep_removed_marks(before: Assignment, now: Assignment) -> Iterator[str]:
+    removed = {e.name for e in before.key.exercises} - {e.name for e in now.key.exercises}
+    if removed and now.gradebook.exists():
+        backup = now.home / f"gradebook-{datetime.now():%Y%m%d-%H%M%S}.db"
+        shutil.copyfile(now.gradebook, backup)
+        yield f"Marks for removed exercises no longer count. They are kept in {backup}."

@@ -1,0 +1,39 @@
+"""The notebook that students receive."""
+
+from heldout_grader.answers.key import Key
+from heldout_grader.authoring.derive import setup_source
+from heldout_grader.authoring.master import SEED_LINE
+from heldout_grader.authoring.notebooks import Notebook, student_notebook
+from heldout_grader.classroom.store.folder import Assignment
+from heldout_grader.roles import Role
+
+PERSONAL_SEED = """\
+from heldout_grader.student import personal_seed
+
+# Type your student id between the quotes. It draws your own sample of the data.
+STUDENT_ID = ""
+SEED = personal_seed(STUDENT_ID)"""
+
+
+def handout(assignment: Assignment) -> Key:
+    """The key whose cells are what students receive: it needs no file beside it."""
+    key = assignment.key
+    if assignment.personal:
+        key = key.with_source(Role.SEED, lambda source: SEED_LINE.sub(PERSONAL_SEED, source))
+    packed = (key if assignment.practice else key.without_answers()).to_text()
+    return key.with_source(Role.SETUP, lambda _: setup_source(key.lesson, key.id, packed))
+
+
+def handout_notebook(assignment: Assignment) -> Notebook:
+    from nbformat import from_dict
+    from nbgrader.utils import compute_checksum
+
+    notebook = student_notebook(handout(assignment))
+    notebook["metadata"]["heldout"] = {"lesson": assignment.name}
+    for cell in notebook["cells"]:
+        if meta := cell["metadata"].get("nbgrader"):
+            node = from_dict({**cell, "source": "".join(cell["source"])})  # type: ignore[no-untyped-call]
+            meta |= {"checksum": compute_checksum(node), "cell_type": cell["cell_type"]}
+        if cell["id"] == "heldout-setup":
+            cell["metadata"] |= {"jupyter": {"source_hidden": True}, "cellView": "form"}
+    return notebook

@@ -1,0 +1,103 @@
+"""Releases a lesson into an nbgrader course folder."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from heldout_grader import course
+from heldout_grader.answers.key import Key, key_path
+from heldout_grader.authoring.build import build_key
+from heldout_grader.authoring.derive import derive_key
+from heldout_grader.authoring.master import Master, read_master
+from heldout_grader.authoring.master_run import Declaration, MasterRun
+from heldout_grader.authoring.notebooks import notebook_text
+from heldout_grader.classroom.release.changes import differences, keep_removed_marks
+from heldout_grader.classroom.release.handout import handout_notebook
+from heldout_grader.classroom.release.nbgrader_config import write_config
+from heldout_grader.classroom.store import nbgrader_db
+from heldout_grader.classroom.store.folder import Assignment, make_private_folder, released_lessons
+from heldout_grader.classroom.store.nbgrader_db import NbgraderDatabase
+from heldout_grader.errors import UserError
+from heldout_grader.files import copy_files, write_text
+from heldout_grader.roles import Role
+from heldout_grader.sandbox.pool import Workers
+
+
+def _built_key(master: Master) -> Key | None:
+    """The key that `build` wrote, if deriving it from today's prose gives it again."""
+    path = key_path(course.lessons_folder(master.path), master.name, master.key_id())
+    if not path.is_file() or master.answers_use_author_cells() or master.has_modules:
+        return None
+    key = Key.load(path)
+    starters = {cell.exercise: cell.source for cell in key.cells if cell.role == Role.ANSWER}
+    changes = {cell.source: cell.changes for cell in key.cells if cell.role == Role.WORKED}
+    master_run = MasterRun(changes={cell: changes.get(cell.source, []) for cell in master.code})
+    for exercise in key.exercises:
+        title = master.exercise_title(exercise.name)
+        starter = starters.get(exercise.name, "")
+        master_run.declarations[exercise.name] = Declaration(
+            replace(exercise, title=title), starter
+        )
+    return key if derive_key(master, master_run) == key else None
+
+
+def _key(master: Master, workers: Workers | None) -> Key:
+    if not master.has_exercises:
+        raise UserError(f"{master.name} has no exercises, so there is nothing to grade.")
+    if built := _built_key(master):
+        return built
+    if workers:
+        return build_key(master, workers)
+    with Workers(sandbox=False, warm=False) as own:
+        return build_key(master, own)
+
+
+def release(
+    path: Path,
+    root: Path,
+    practice: bool | None = None,
+    personal: bool | None = None,
+    workers: Workers | None = None,
+) -> tuple[Assignment, list[str]]:
+    """The assignment, and what to tell the instructor. A setting of None stays as it was."""
+    master = read_master(path)
+    before = Assignment.load(root, master.name) if master.name in released_lessons(root) else None
+    practice = bool(before and before.practice) if practice is None else practice
+    personal = bool(before and before.personal) if personal is None else personal
+    if personal and practice:
+        raise UserError(
+            "--personal and --practice cannot be combined: one notebook cannot hold every "
+            "student's answers."
+        )
+    if personal and not any(cell.role == Role.SEED for cell in master.cells):
+        raise UserError(f"{master.name} has no `SEED = 1` cell, so it cannot be made personal.")
+    source = root / "source" / master.name / f"{master.name}.ipynb"
+    if source.exists() and b'"heldout"' not in source.read_bytes():
+        raise UserError(f"{source} is another assignment of the same name. Rename one of them.")
+    assignment = Assignment(root, _key(master, workers), practice, personal, str(path))
+    course_id = re.sub(r"\W+", "-", root.resolve().name, flags=re.ASCII).strip("-") or "course"
+    notes = list(write_config(root, course_id))
+    notes += [
+        f"{name} is kept back: only author cells opened it. To share it, name it in a worked cell."
+        for name in master.students_files(private=())
+        if name not in assignment.key.files
+    ]
+    make_private_folder(root)
+    if before:
+        notes += [*differences(before, assignment), *keep_removed_marks(before, assignment)]
+
+    notebook = handout_notebook(assignment)
+    if not assignment.gradebook.exists():
+        nbgrader_db.create(assignment.gradebook)
+    cells = [cell for cell in notebook["cells"] if "nbgrader" in cell["metadata"]]
+    kernel = notebook["metadata"]["kernelspec"]
+    NbgraderDatabase(assignment.gradebook, master.name).define(course_id, kernel, cells)
+    for target in (source, assignment.notebook):
+        for name in before.key.files if before else []:
+            (target.parent / name).unlink(missing_ok=True)
+        write_text(target, notebook_text(notebook))
+        copy_files(master.paths_of(assignment.key.files), target.parent)
+    copy_files({path.name: path, **master.files()}, assignment.master_path.parent)
+    (root / "keys").mkdir(mode=0o700, exist_ok=True)
+    assignment.save()
+    return Assignment.load(root, master.name), notes

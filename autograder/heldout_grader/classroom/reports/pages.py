@@ -1,0 +1,22 @@
+"""The templates of the feedback page and the class report."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from heldout_grader.classroom.grading.markup import code_html, lesson_html
+from heldout_grader.student.notices import message_html
+
+TEMPLATES = Environment(
+    loader=PackageLoader("heldout_grader.classroom.reports"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.filters |= {
+    "message": lambda text: Markup(message_html(text)),
+    "points": lambda value: "–" if value is None else f"{round(value, 2):g}",
+    "markdown": lesson_html,
+    "code": code_html,
+}

@@ -1,0 +1,1 @@
+"""What a course folder keeps, and how it is read and written."""

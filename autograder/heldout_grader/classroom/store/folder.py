@@ -1,0 +1,144 @@
+"""Where things are in a course folder: nbgrader's usual places, and `heldout/` for the rest."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from heldout_grader import course
+from heldout_grader.answers.key import Key, key_path
+from heldout_grader.classroom.store.versioned import read_versioned, write_versioned
+from heldout_grader.errors import UserError
+
+if TYPE_CHECKING:
+    from heldout_grader.authoring.master import Master
+
+OURS = "heldout"
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A lesson as it was last released into the course folder `root`, from the master `origin`."""
+
+    root: Path
+    key: Key
+    practice: bool = False
+    personal: bool = False
+    origin: str = ""
+
+    @classmethod
+    def load(cls, root: Path, lesson: str) -> "Assignment":
+        stored = read_versioned(root / OURS / lesson / "release.json")
+        return cls(root, Key.load(key_path(root, lesson, stored.pop("key"))), **stored)
+
+    @classmethod
+    def find(cls, root: Path, wanted: str) -> "Assignment":
+        names = released_lessons(root)
+        if not names:
+            raise UserError(f"No lesson has been released or graded in {root}.")
+        return cls.load(root, course.match_lesson(wanted, names))
+
+    def save(self) -> None:
+        self.key.save(self.root)
+        settings = {"practice": self.practice, "personal": self.personal, "origin": self.origin}
+        write_versioned(self.home / "release.json", {"key": self.key.id, **settings})
+
+    def keep_roster(self, path: Path) -> None:
+        """Check a roster and copy it, so that later commands know who is missing."""
+        from heldout_grader.classroom.lms.roster import read_roster
+
+        read_roster(path).sheet.save(self.roster)
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with anything that can change a verdict."""
+        exercises = [asdict(exercise) for exercise in self.key.exercises]
+        marking = json.dumps([self.key.id, self.personal, exercises], sort_keys=True)
+        return hashlib.sha256(marking.encode()).hexdigest()[:16]
+
+    @cached_property
+    def master(self) -> "Master":
+        from heldout_grader.authoring.master import read_master
+
+        return read_master(self.master_path)
+
+    @property
+    def name(self) -> str:
+        return self.key.lesson
+
+    @property
+    def home(self) -> Path:
+        return self.root / OURS / self.name
+
+    @property
+    def master_path(self) -> Path:
+        return self.home / "master" / f"{self.name}.py"
+
+    @property
+    def files(self) -> dict[str, Path]:
+        return {name: self.master_path.parent / name for name in self.key.files}
+
+    @property
+    def gradebook(self) -> Path:
+        return self.root / "gradebook.db"
+
+    @property
+    def notebook(self) -> Path:
+        return self.root / "release" / self.name / f"{self.name}.ipynb"
+
+    @property
+    def roster(self) -> Path:
+        return self.home / "roster.csv"
+
+    @property
+    def late_policy(self) -> Path:
+        return self.home / "late.json"
+
+    @property
+    def unfinished(self) -> Path:
+        """Exists from the start of a grading run until its end."""
+        return self.home / "unfinished"
+
+    @property
+    def table(self) -> Path:
+        return self.root / "grades" / f"{self.name}.csv"
+
+    @property
+    def report(self) -> Path:
+        return self.table.with_suffix(".html")
+
+    def autograded(self, student: str) -> Path:
+        return self.root / "autograded" / student / self.name / f"{self.name}.ipynb"
+
+    def feedback(self, student: str) -> Path:
+        return self.root / "feedback" / student / self.name / f"{self.name}.html"
+
+
+def released_lessons(root: Path) -> list[str]:
+    return sorted(path.parent.name for path in (root / OURS).glob("*/release.json"))
+
+
+def make_private_folder(root: Path) -> None:
+    """nbgrader opens its exchange to everyone, so the folder around it is closed."""
+    (root / OURS).mkdir(mode=0o700, parents=True, exist_ok=True)
+    (root / OURS / "exchange").mkdir(exist_ok=True)
+
+
+@contextmanager
+def sole_use(root: Path) -> Iterator[None]:
+    """Hold the course folder. The system lets go of it when the process ends, however it ends."""
+    from filelock import FileLock, Timeout
+
+    make_private_folder(root)
+    try:
+        held = FileLock(root / OURS / "lock").acquire(timeout=0)
+    except Timeout:
+        raise UserError(
+            f"Another heldout command is working in {root}. Wait for it to end."
+        ) from None
+    with held:
+        yield

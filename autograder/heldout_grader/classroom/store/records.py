@@ -1,0 +1,97 @@
+"""What is kept of each student's grading: enough for every total, page and report."""
+
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from heldout_grader.classroom.intake.layouts import NBGRADER_SECRET, NBGRADER_TIMESTAMP
+from heldout_grader.classroom.store.folder import Assignment
+from heldout_grader.classroom.store.students import Student
+from heldout_grader.classroom.store.versioned import read_versioned, write_versioned
+from heldout_grader.files import write_text
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One exercise. `status` is a verdict's, or "written". A written answer has no `score`.
+
+    `sketch` is the same for answers that are alike, and `number` is the answer if it is one. In a
+    personal lesson, `due_sketch` and `due_number` say the same of this student's reference.
+    """
+
+    status: str
+    score: float | None
+    message: str = ""
+    sketch: str = ""
+    number: float | None = None
+    code: str = ""
+    due_sketch: str = ""
+    due_number: float | None = None
+
+
+@dataclass(frozen=True)
+class Record(Student):
+    """`outcomes` is empty for work that could not be read. `concerns` call for the instructor.
+
+    `version`, `digest` and `limits` say what it was marked against, from and under.
+    """
+
+    feedback_name: str
+    version: str
+    digest: str
+    limits: str = ""
+    file: str = ""
+    timestamp: datetime | None = None
+    late: bool = False
+    secret: str | None = None
+    typed_id: str = ""
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    repairs: list[str] = field(default_factory=list)
+    concerns: list[str] = field(default_factory=list)
+
+    @property
+    def scores(self) -> dict[str, float | None]:
+        return {name: outcome.score for name, outcome in self.outcomes.items()}
+
+    @property
+    def automatic_score(self) -> float:
+        return round(sum(score or 0 for score in self.scores.values()), 4)
+
+
+def _path(assignment: Assignment, folder: str, student: str) -> Path:
+    return assignment.home / folder / f"{student}.json"
+
+
+def save_record(assignment: Assignment, record: Record, work: dict[str, str]) -> None:
+    """`work` is HTML by exercise. The record goes last: once it exists, the student is done."""
+    write_versioned(_path(assignment, "work", record.id), {"html": work})
+    timestamp = record.timestamp and record.timestamp.isoformat()
+    fields = {**asdict(record), "timestamp": timestamp}
+    write_versioned(_path(assignment, "records", record.id), fields)
+
+
+def _record(fields: dict[str, Any]) -> Record:
+    fields["timestamp"] = fields["timestamp"] and datetime.fromisoformat(fields["timestamp"])
+    fields["outcomes"] = {name: Outcome(**each) for name, each in fields["outcomes"].items()}
+    return Record(**fields)
+
+
+def load_records(assignment: Assignment) -> dict[str, Record]:
+    paths = sorted((assignment.home / "records").glob("*.json"))
+    return {record.id: record for record in (_record(read_versioned(path)) for path in paths)}
+
+
+def load_work(assignment: Assignment, student: str) -> dict[str, str]:
+    path = _path(assignment, "work", student)
+    return dict(read_versioned(path)["html"]) if path.exists() else {}
+
+
+def write_receipts(record: Record, folder: Path) -> None:
+    """The two files by which nbgrader ties marks and feedback to a submission."""
+    if time := record.timestamp:
+        time = time.astimezone(UTC) if time.tzinfo else time
+        write_text(folder / NBGRADER_TIMESTAMP, f"{time:%Y-%m-%d %H:%M:%S.%f %Z}".strip())
+    if record.secret:
+        write_text(folder / NBGRADER_SECRET, record.secret)

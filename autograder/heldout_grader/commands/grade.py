@@ -1,0 +1,90 @@
+"""`heldout grade`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from heldout_grader.commands.options import Course, Lesson, NoSandbox
+from heldout_grader.commands.printing import publish_and_report, say_list
+from heldout_grader.errors import UserError
+from heldout_grader.files import MEGABYTE
+from heldout_grader.sandbox.protocol import Limits
+
+if TYPE_CHECKING:
+    from heldout_grader.classroom.store.folder import Assignment
+    from heldout_grader.sandbox.pool import Workers
+
+USUAL = Limits()
+
+
+def grade_and_report(
+    assignment: "Assignment", source: Path, workers: "Workers", limits: Limits, again: bool = False
+) -> None:
+    from rich import progress
+
+    from heldout_grader.classroom.grading.whole_class import grade_class
+    from heldout_grader.classroom.intake.collecting import collect
+
+    intake = collect(source, assignment.name)
+    print(f"Found {len(intake.submissions)} submissions ({intake.layout} layout).")
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    with progress.Progress("Grading", *columns, transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("", total=len(intake.submissions))
+        run = grade_class(
+            assignment, intake.submissions, workers, limits, again, lambda: bar.advance(task)
+        )
+    print(f"Graded {run.graded}; {run.unchanged} unchanged since the last run.")
+    say_list("Files left out", intake.strays)
+    say_list("Graded earlier, not among these, and kept", run.absent)
+    say_list("Changed automatic marks", run.changes)
+    publish_and_report(assignment)
+
+
+def grade(
+    lesson: Lesson,
+    course: Course,
+    submissions: Annotated[
+        Path | None,
+        typer.Argument(help="A download or a folder. Default: DIR/submitted.", exists=True),
+    ] = None,
+    roster: Annotated[
+        Path | None, typer.Option(help="A class list or gradebook, to find who is missing.")
+    ] = None,
+    no_sandbox: NoSandbox = False,
+    cell_seconds: Annotated[
+        float, typer.Option(help="Time for one cell.", min=1)
+    ] = USUAL.cell_seconds,
+    notebook_seconds: Annotated[
+        float, typer.Option(help="Time for one notebook.", min=1)
+    ] = USUAL.notebook_seconds,
+    memory: Annotated[
+        int, typer.Option(help="Memory for one notebook, in MB.", min=256)
+    ] = USUAL.memory_bytes // MEGABYTE,
+    again: Annotated[bool, typer.Option("--again", help="Grade unchanged files too.")] = False,
+) -> None:
+    """Grade a class: marks, feedback pages and a report."""
+    from heldout_grader.classroom.grading.confined_pool import sealed_workers
+
+    source = submissions or course / "submitted"
+    if not source.exists():
+        raise UserError(f"There is no {source}. Name the download or folder to grade.")
+    if course.resolve().is_relative_to(source.resolve()) and not (source / "submitted").is_dir():
+        raise UserError(f"The course folder must lie outside the submissions in {source}.")
+    # First, so that they warm up while everything else is imported.
+    with sealed_workers(not no_sandbox, [course, source]) as workers:
+        from heldout_grader.classroom.release.finding import find_or_release
+        from heldout_grader.classroom.store.folder import sole_use
+
+        with sole_use(course):
+            assignment, notes = find_or_release(lesson, course, workers)
+            for note in notes:
+                print(note)
+            if roster:
+                assignment.keep_roster(roster)
+            limits = Limits(cell_seconds, notebook_seconds, memory * MEGABYTE)
+            try:
+                grade_and_report(assignment, source, workers, limits, again)
+            except KeyboardInterrupt:
+                print("\nStopped. Run the same command again to go on from here.")
+                raise

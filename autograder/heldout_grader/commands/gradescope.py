@@ -1,0 +1,31 @@
+"""`heldout gradescope`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from heldout_grader.commands.options import Lesson, NoSandbox, Personal, Practice
+from heldout_grader.errors import UserError
+
+if TYPE_CHECKING:
+    pass
+
+
+def gradescope(
+    lesson: Lesson,
+    course: Annotated[
+        Path | None, typer.Option(help="Use the lesson as released here.", metavar="DIR")
+    ] = None,
+    out: Annotated[Path, typer.Option(help="Where to write.", metavar="DIR")] = Path("gradescope"),
+    practice: Practice = None,
+    personal: Personal = None,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Write the zip for Gradescope's autograder, and the notebook to hand out."""
+    from heldout_grader.classroom.gradescope.packing import package
+
+    if course and (practice, personal) != (None, None):
+        raise UserError("With --course, give --practice or --personal to `heldout release`.")
+    archive, notebook = package(lesson, course, out, practice, personal, not no_sandbox)
+    print(f"Upload {archive} as the autograder. It holds the solutions.\nHand out {notebook}.")

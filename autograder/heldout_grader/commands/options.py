@@ -1,0 +1,22 @@
+"""The arguments that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    pass
+
+Lesson = Annotated[str, typer.Argument(help="A lesson's number or name, or the path of a master.")]
+Course = Annotated[Path, typer.Option(help="The course folder.", metavar="DIR", file_okay=False)]
+NoSandbox = Annotated[
+    bool, typer.Option("--no-sandbox", help="Run student code with all of your own rights.")
+]
+Practice = Annotated[
+    bool | None,
+    typer.Option(help="Let `check` say what is right. The notebook then holds the answers."),
+]
+Personal = Annotated[
+    bool | None, typer.Option(help="Draw each student's sample from the id that they type.")
+]

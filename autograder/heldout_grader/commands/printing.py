@@ -1,0 +1,52 @@
+"""What the instructors' commands print."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from heldout_grader.classroom.grading.standings import Standing
+    from heldout_grader.classroom.store.folder import Assignment
+
+LONGEST_LIST = 30
+
+
+def say(text: str) -> None:
+    """File names and messages come from students, and must not steer the terminal."""
+    print("".join(letter if letter.isprintable() else "?" for letter in text))
+
+
+def say_list(heading: str, lines: Iterable[str]) -> None:
+    if lines := list(lines):
+        print(f"\n{heading}:")
+        for line in lines[:LONGEST_LIST]:
+            say(f"  {line}")
+        if lines[LONGEST_LIST:]:
+            print(f"  ... and {len(lines) - LONGEST_LIST} more")
+
+
+def publish_and_report(assignment: "Assignment") -> "list[Standing]":
+    from heldout_grader.classroom.reports.publishing import publish
+
+    standings, unmatched = publish(assignment)
+    say_list("Matching", unmatched)
+    say_list("Missing", (each.label for each in standings if each.status == "missing"))
+    say_list(
+        "Need attention",
+        (
+            f"{each.label}, {'no score' if each.score is None else f'score {each.score:g}'}: "
+            + " ".join(each.concerns)
+            for each in standings
+            if each.concerns
+        ),
+    )
+    counts = Counter(each.status for each in standings)
+    statuses = ("graded", "repaired", "attention", "missing")
+    print(f"\n{assignment.name}:", ", ".join(f"{counts[name]} {name}" for name in statuses))
+    if unmarked := sum(len(each.unmarked) for each in standings):
+        print(
+            f"Written answers still unmarked: {unmarked}. They count as 0 until you mark them in "
+            f"formgrader (run `jupyter lab` in {assignment.root})."
+        )
+    print(f"Marks:  {assignment.table}\nReport: {assignment.report}")
+    return standings

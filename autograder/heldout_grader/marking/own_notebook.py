@@ -1,0 +1,39 @@
+"""Mark a student's own notebook, as grading would, with the key that came with it."""
+
+import re
+from pathlib import Path
+
+from heldout_grader import course
+from heldout_grader.answers.key import Key, find_key
+from heldout_grader.errors import UserError
+from heldout_grader.marking.mark import mark
+from heldout_grader.marking.verdicts import Marked
+from heldout_grader.roles import Role
+from heldout_grader.sandbox.pool import Workers
+from heldout_grader.student import personal_seed
+from heldout_grader.submission.reading import Submitted, read_submission
+
+PACKED = re.compile(r'packed="([\w+/=]+)"')
+
+
+def _key_of(submitted: Submitted, path: Path) -> Key:
+    if submitted.built_with is None:
+        raise UserError(
+            f"{path} names no lesson with exercises. If its first code cell, with the "
+            "`start(...)` line, was deleted, copy that back from a fresh copy of the lesson."
+        )
+    for cell in submitted.cells:
+        if packed := PACKED.search(cell.source):
+            return Key.from_text(packed[1])
+    folder = path.resolve().parent
+    return find_key(*submitted.built_with, [folder, folder.parent, *course.KEY_FOLDERS])
+
+
+def rehearse(path: Path, workers: Workers) -> tuple[Key, Marked]:
+    submitted = read_submission(path.read_bytes(), path.name)
+    key = _key_of(submitted, path)
+    if submitted.student_id:
+        seed = f"SEED = {personal_seed(submitted.student_id)}"
+        key = key.with_source(Role.SEED, lambda _: seed)
+    files = {name: path.parent / name for name in key.files}
+    return key, mark(submitted, key, workers, files=files, shown=False)

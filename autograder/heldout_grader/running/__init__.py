@@ -1,1 +1,0 @@
-"""Run notebooks in confined worker processes."""

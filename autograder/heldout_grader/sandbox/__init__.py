@@ -1,0 +1,1 @@
+"""Worker processes, their protocol, limits and confinement. Knows nothing of lessons."""

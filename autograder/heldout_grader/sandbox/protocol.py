@@ -1,0 +1,70 @@
+"""The limits on one notebook, and the steps and results that pass to and from a worker."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from heldout_grader.files import MEGABYTE
+
+
+@dataclass(frozen=True)
+class Limits:
+    cell_seconds: float = 30
+    notebook_seconds: float = 180
+    memory_bytes: int = 2048 * MEGABYTE
+    disk_bytes: int = 256 * MEGABYTE
+    files: int = 2000
+    cell_output_characters: int = 30_000
+    cell_figures: int = 6
+    message_bytes: int = 16 * MEGABYTE
+    notebook_output_bytes: int = 8 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class Step:
+    """Either a cell of `code`, or a `call` of "module:function" on the namespace and `arguments`.
+
+    Results and figures are rendered only for a cell that is `shown`. The worker may take the
+    results of a `replayable` cell from its parent instead of running it. Figures stay open after a
+    step whose cell `goes_on`. If the code has to be stopped, its `fallback` runs in its place.
+    """
+
+    code: str = ""
+    shown: bool = False
+    call: str = ""
+    arguments: tuple[Any, ...] = ()
+    replayable: bool = False
+    goes_on: bool = False
+    fallback: str = ""
+
+
+@dataclass(frozen=True)
+class Output:
+    """`kind` is stdout, stderr, text, html, png (in base64) or error. HTML is not yet sanitised."""
+
+    kind: str
+    content: str
+
+    def for_notebook(self) -> dict[str, Any]:
+        if self.kind in {"stdout", "stderr"}:
+            return {"output_type": "stream", "name": self.kind, "text": self.content}
+        if self.kind == "error":
+            name, _, value = self.content.partition(": ")
+            lines = [self.content]
+            return {"output_type": "error", "ename": name, "evalue": value, "traceback": lines}
+        mime = {"text": "text/plain", "html": "text/html", "png": "image/png"}[self.kind]
+        return {"output_type": "display_data", "data": {mime: self.content}, "metadata": {}}
+
+
+@dataclass(frozen=True)
+class StepResult:
+    """`stopped` says why the worker had to be ended during this step, if it was."""
+
+    outputs: list[Output] = field(default_factory=list)
+    value: Any = None
+    cut: bool = False
+    stopped: str = ""
+
+    @property
+    def error(self) -> str:
+        errors = (output.content for output in self.outputs if output.kind == "error")
+        return self.stopped or next(errors, "")

@@ -1,0 +1,1 @@
+"""From a submitted file to its cells: notebooks, scripts and pasted images."""
