@@ -104,6 +104,6 @@ def test_storage(tmp_path):
     save_policy(policy, path)
     assert load_policy(path) == policy
     assert load_policy(path).describe()[0] == "Due 2026-10-31 23:59 America/Chicago."
-    path.write_text('{"version": 2}')
-    with pytest.raises(UserError, match="version 2"):
+    path.write_text('{"format": 99}')
+    with pytest.raises(UserError, match="newer Held Out"):
         load_policy(path)

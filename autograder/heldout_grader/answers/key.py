@@ -3,16 +3,16 @@
 import base64
 import gzip
 import hashlib
-import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from heldout_grader.errors import UserError
+from heldout_grader.files import replacing
 from heldout_grader.roles import Role
+from heldout_grader.versioned import parse_versioned, versioned_json
 
-FORMAT = 1
 FUNCTION_KINDS = {"function", "scored", "intervals"}
 
 Plain = dict[str, Any]
@@ -26,7 +26,11 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Exercise:
-    """One exercise. `probe` is all that a student's process is given; the rest stays outside."""
+    """One exercise. `probe` is all that a student's process is given; the rest stays outside.
+
+    `solution` is the master's code, or the model answer in words. `how` explains it, and `why` is
+    said after a right answer.
+    """
 
     name: str
     kind: str
@@ -38,14 +42,17 @@ class Exercise:
     rules: Plain = field(default_factory=dict)
     reference: Plain | None = None
     mistakes: list[Mistake] = field(default_factory=list)
+    solution: str = ""
+    how: str = ""
+    why: str = ""
+    rubric: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class LessonCell:
     """A cell of the student copy, so that a damaged notebook can be mapped back onto it.
 
-    `role` is prose, prompt, setup, seed, worked, answer, check, written or progress. `changes`
-    lists the variables that a worked cell alters in place.
+    `changes` lists the variables that a worked cell alters in place.
     """
 
     id: str
@@ -107,18 +114,17 @@ class Key:
         return replace(self, exercises=exercises)
 
     def to_bytes(self) -> bytes:
-        text = json.dumps({"format": FORMAT, **asdict(self)}, separators=(",", ":"))
-        return gzip.compress(text.encode(), mtime=0)
+        return gzip.compress(versioned_json(asdict(self)).encode(), mtime=0)
 
     @classmethod
     def from_bytes(cls, packed: bytes) -> "Key":
-        fields = json.loads(gzip.decompress(packed))
-        if fields.pop("format") > FORMAT:
-            raise UserError("This lesson was built by a newer Held Out. Upgrade to open it.")
+        fields = parse_versioned(gzip.decompress(packed), "This lesson")
         for exercise in fields["exercises"]:
             exercise["mistakes"] = [Mistake(**mistake) for mistake in exercise["mistakes"]]
         fields["exercises"] = [Exercise(**exercise) for exercise in fields["exercises"]]
-        fields["cells"] = [LessonCell(**cell) for cell in fields["cells"]]
+        fields["cells"] = [
+            LessonCell(**cell | {"role": Role(cell["role"])}) for cell in fields["cells"]
+        ]
         return cls(**fields)
 
     def to_text(self) -> str:
@@ -132,8 +138,8 @@ class Key:
     def save(self, folder: Path) -> Path:
         """Write the key into `folder`/keys."""
         path = key_path(folder, self.lesson, self.id)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(self.to_bytes())
+        with replacing(path) as stream:
+            stream.write(self.to_bytes())
         return path
 
     @classmethod

@@ -32,6 +32,8 @@ class Unavailable(Exception):
 class Common(TypedDict, total=False):
     points: float
     hints: Sequence[str]
+    how: str
+    why: str
     mistakes: Mapping[str, Callable[..., Any]]
     also: Sequence[Callable[..., Any]]
     needs: Sequence[str]
@@ -86,6 +88,8 @@ def _declare(name: str, kind: str, probe: Plain, rules: Plain, common: Common) -
         rules={rule: value for rule, value in rules.items() if value is not None},
         reference=reference,
         mistakes=mistakes,
+        how=common.get("how", ""),
+        why=common.get("why", ""),
     )
     declared.append(
         {
@@ -245,7 +249,7 @@ def intervals(
 
 def written(name: str, *, rubric: Sequence[str], points: float = 2) -> None:
     """An answer in words, marked by hand against `rubric`."""
-    declared.append({"exercise": asdict(Exercise(name, "written", points)), "rubric": list(rubric)})
+    declared.append({"exercise": asdict(Exercise(name, "written", points, rubric=list(rubric)))})
 
 
 def requires(available: bool, what: str) -> None:

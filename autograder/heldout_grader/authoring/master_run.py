@@ -36,13 +36,12 @@ class Declaration:
     exercise: Exercise
     starter: str = ""
     also: list[Plain] = field(default_factory=list)
-    rubric: list[str] = field(default_factory=list)
 
     @property
     def marking_notes(self) -> tuple[str, list[str]]:
         """A heading and its points, for the instructor."""
-        if self.rubric:
-            return "Rubric", self.rubric
+        if self.exercise.rubric:
+            return "Rubric", self.exercise.rubric
         return "Known mistakes", [mistake.message for mistake in self.exercise.mistakes]
 
 
@@ -71,7 +70,11 @@ def _declaration(master: Master, fields: Plain, earlier: dict[str, Declaration])
         )
     title = master.exercise_title(exercise.name)
     mistakes = [Mistake(**mistake) for mistake in vars(exercise)["mistakes"]]
-    return Declaration(replace(exercise, title=title, mistakes=mistakes), **fields)
+    role = Role.MODEL if exercise.kind == "written" else Role.SOLUTION
+    solution = master.cell(role, exercise.name).source
+    return Declaration(
+        replace(exercise, title=title, mistakes=mistakes, solution=solution), **fields
+    )
 
 
 def _watching(cell: MasterCell, seeded: bool) -> Step:

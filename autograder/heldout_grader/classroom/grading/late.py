@@ -1,6 +1,5 @@
 """The late policy of a lesson, and what it costs a submission."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,9 +11,7 @@ from dateutil import parser
 
 from heldout_grader.classroom.store.students import Student, find_student
 from heldout_grader.errors import UserError
-from heldout_grader.files import replacing
-
-FORMAT_VERSION = 1
+from heldout_grader.versioned import read_versioned, write_versioned
 
 _EXAMPLE = "'2026-10-09 23:59 America/Chicago'"
 _NAMED_ZONE = re.compile(r"\s+([A-Za-z_]+(?:/[A-Za-z][\w+-]*)+)$")
@@ -127,29 +124,25 @@ def parse_deadline(text: str, zone: tzinfo | None = None, at: datetime | None = 
 
 def save_policy(policy: Policy, path: Path) -> None:
     stored = {
-        "version": FORMAT_VERSION,
         "due": _spell(policy.due),
         "percent_per_day": policy.percent_per_day,
         "extensions": {student: _spell(due) for student, due in policy.extensions.items()},
     }
-    with replacing(path) as stream:
-        stream.write(json.dumps(stored, indent=2, ensure_ascii=False).encode() + b"\n")
+    write_versioned(path, stored)
 
 
 def load_policy(path: Path) -> Policy | None:
     """None if no policy has been saved."""
     if not path.exists():
         return None
+    stored = read_versioned(path)
     try:
-        stored = json.loads(path.read_bytes())
-        if stored["version"] != FORMAT_VERSION:
-            raise UserError(f"it has version {stored['version']}, not {FORMAT_VERSION}")
         return Policy(
             parse_deadline(stored["due"]),
             _parse_percent(str(stored["percent_per_day"])),
             {student: parse_deadline(due) for student, due in stored["extensions"].items()},
         )
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, UserError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, UserError) as error:
         raise UserError(f"The late policy in {path} cannot be read: {error}") from error
 
 

@@ -11,13 +11,15 @@ from typing import TYPE_CHECKING
 
 from heldout_grader import course
 from heldout_grader.answers.key import Key, key_path
-from heldout_grader.classroom.store.versioned import read_versioned, write_versioned
 from heldout_grader.errors import UserError
+from heldout_grader.versioned import read_versioned, write_versioned
 
 if TYPE_CHECKING:
     from heldout_grader.authoring.master import Master
 
 OURS = "heldout"
+# What an exercise holds besides what decides its verdict.
+TEACHING_FIELDS = {"solution", "how", "why", "rubric"}
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,10 @@ class Assignment:
     @cached_property
     def version(self) -> str:
         """Changes with anything that can change a verdict."""
-        exercises = [asdict(exercise) for exercise in self.key.exercises]
+        exercises = [
+            {name: value for name, value in asdict(e).items() if name not in TEACHING_FIELDS}
+            for e in self.key.exercises
+        ]
         marking = json.dumps([self.key.id, self.personal, exercises], sort_keys=True)
         return hashlib.sha256(marking.encode()).hexdigest()[:16]
 

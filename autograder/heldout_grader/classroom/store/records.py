@@ -8,8 +8,8 @@ from typing import Any
 from heldout_grader.classroom.intake.layouts import NBGRADER_SECRET, NBGRADER_TIMESTAMP
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.classroom.store.students import Student
-from heldout_grader.classroom.store.versioned import read_versioned, write_versioned
 from heldout_grader.files import write_text
+from heldout_grader.versioned import read_versioned, write_versioned
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from typing import Literal
 from bs4.dammit import UnicodeDammit
 
 from heldout_grader.errors import UserError
-from heldout_grader.files import replacing
+from heldout_grader.files import MEGABYTE, replacing
 
-MAX_SHEET_BYTES = 50_000_000
+MAX_SHEET_BYTES = 50 * MEGABYTE
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
@@ -53,7 +53,9 @@ class Sheet:
 def read_sheet(path: Path) -> Sheet:
     try:
         if path.stat().st_size > MAX_SHEET_BYTES:
-            raise UserError(f"{path} is over the limit of {MAX_SHEET_BYTES // 10**6} MB for a CSV.")
+            raise UserError(
+                f"{path} is over the limit of {MAX_SHEET_BYTES // MEGABYTE} MB for a CSV."
+            )
         data = path.read_bytes()
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
