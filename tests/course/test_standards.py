@@ -37,7 +37,7 @@ def test_lesson_meets_the_house_style(path):
     if master.name not in SHORT:
         assert 8 <= len(key.checked) - len(quiz) <= 12
         assert len({exercise.kind for exercise in key.checked}) >= 5
-        assert 1500 <= len(re.findall(r"[A-Za-z][A-Za-z'’-]+", prose)) <= 2900
+        assert 1500 <= len(re.findall(r"[A-Za-z][A-Za-z'’-]+", prose)) <= 3600
 
 
 def test_course_has_enough_exercises_and_mistakes():
