@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from heldout_grader.answers.key import Plain
+from heldout_grader.answers.kind import Plain
 
 
 def _encode_column(values: "pd.Series[Any] | pd.Index[Any]") -> Plain:

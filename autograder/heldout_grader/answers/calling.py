@@ -8,7 +8,7 @@ from types import FrameType
 from typing import Any
 
 from heldout_grader.answers import arguments
-from heldout_grader.answers.key import Plain
+from heldout_grader.answers.kind import Plain
 from heldout_grader.answers.problems import Problem, describe_error
 
 

@@ -2,24 +2,12 @@
 
 import io
 import warnings
-from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
-from heldout_grader.answers import drawn, functions, models, numbers, tables, words
-from heldout_grader.answers.key import Plain
+from heldout_grader.answers.kind import Plain
+from heldout_grader.answers.kinds import KINDS
 from heldout_grader.answers.problems import Problem, describe_error
-
-CAPTURES: dict[str, Callable[[Any, Plain], Plain]] = {
-    "number": numbers.capture,
-    "table": tables.capture,
-    "choice": words.capture_choice,
-    "names": words.capture_names,
-    "figure": drawn.capture,
-    "function": functions.capture,
-    "scored": functions.capture,
-    "intervals": functions.capture,
-}
 
 
 def _is_blank(value: Any) -> bool:
@@ -41,9 +29,7 @@ def capture(value: Any, kind: str, probe: Plain, namespace: dict[str, Any]) -> P
             redirect_stdout(quiet),
             redirect_stderr(quiet),
         ):
-            if kind == "model":
-                return models.capture(value, probe, namespace)
-            return CAPTURES[kind](value, probe)
+            return KINDS[kind].capture(value, probe, namespace)
     except Problem as problem:
         return {"problem": problem.code, "details": problem.details}
     except Exception as error:

@@ -1,24 +1,11 @@
 """Judge plain data against a key. One judge serves JupyterLab, batch grading and nbgrader."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from heldout_grader.answers import figures, functions, models, numbers, tables, words
 from heldout_grader.answers.key import Exercise, Plain
-from heldout_grader.answers.problems import WORDING, Problem
+from heldout_grader.answers.problems import Problem
+from heldout_grader.answers.wording import WORDING
 
-COMPARISONS: dict[str, Callable[[Plain, Plain, Plain], None]] = {
-    "number": numbers.compare,
-    "table": tables.compare,
-    "choice": words.compare_choice,
-    "names": words.compare_names,
-    "model": models.compare,
-    "figure": figures.compare,
-    "function": functions.compare,
-    "scored": functions.compare,
-    "intervals": functions.compare,
-}
-SCORERS = {"scored": functions.score_predictions, "intervals": functions.score_intervals}
 BLANK: Plain = {"problem": "blank", "details": {}}
 # What malformed data from a student's process can raise on its way through a comparison.
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
@@ -48,7 +35,7 @@ def same_answer(exercise: Exercise, answer: Plain, other: Plain) -> bool:
     if "problem" in answer or "problem" in other:
         return answer == other
     try:
-        COMPARISONS[exercise.kind](answer, other, exercise.rules)
+        exercise.rule.compare(answer, other, exercise.rules)
     except (Problem, *MALFORMED):
         return False
     return True
@@ -59,12 +46,11 @@ def _assess(exercise: Exercise, answer: Plain) -> tuple[float, Problem | None]:
     try:
         _raise_if_unread(answer)
         if exercise.reference is None:
-            if exercise.kind == "choice":
-                words.require_option(answer, exercise.rules)
-        elif exercise.kind in SCORERS:
-            return SCORERS[exercise.kind](answer, exercise.rules)
+            exercise.rule.check_form(answer, exercise.rules)
+        elif exercise.rule.score:
+            return exercise.rule.score(answer, exercise.rules)
         else:
-            COMPARISONS[exercise.kind](answer, exercise.reference, exercise.rules)
+            exercise.rule.compare(answer, exercise.reference, exercise.rules)
     except Problem as problem:
         return 0.0, problem
     except MALFORMED:

@@ -6,16 +6,16 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
+from heldout_grader.answers.kind import Kind
+from heldout_grader.answers.kind import Plain as Plain
+from heldout_grader.answers.kinds import KINDS
 from heldout_grader.errors import UserError
 from heldout_grader.files import replacing
 from heldout_grader.roles import Role
 from heldout_grader.versioned import parse_versioned, versioned_json
 
-FUNCTION_KINDS = {"function", "scored", "intervals"}
-
-Plain = dict[str, Any]
+FUNCTION_KINDS = {name for name, kind in KINDS.items() if kind.is_function}
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,11 @@ class Exercise:
     how: str = ""
     why: str = ""
     rubric: list[str] = field(default_factory=list)
+
+    @property
+    def rule(self) -> Kind:
+        """Ask this, and not the name of the kind, how an answer is to be treated."""
+        return KINDS[self.kind]
 
 
 @dataclass(frozen=True)
@@ -78,11 +83,11 @@ class Key:
 
     @property
     def checked(self) -> list[Exercise]:
-        return [exercise for exercise in self.exercises if exercise.kind != "written"]
+        return [exercise for exercise in self.exercises if not exercise.rule.by_hand]
 
     @property
     def written(self) -> list[Exercise]:
-        return [exercise for exercise in self.exercises if exercise.kind == "written"]
+        return [exercise for exercise in self.exercises if exercise.rule.by_hand]
 
     @property
     def max_score(self) -> float:
@@ -156,7 +161,7 @@ def digest_of(source: str) -> str:
 
 
 def _form_rules(exercise: Exercise) -> Plain:
-    return {"options": exercise.rules["options"]} if exercise.kind == "choice" else {}
+    return {"options": exercise.rules["options"]} if exercise.rule.is_pick else {}
 
 
 def key_path(folder: Path, lesson: str, key_id: str) -> Path:

@@ -1,16 +1,13 @@
-"""Single numbers, and what it means for two numbers to be the same answer."""
+"""What it means for two numbers to be the same answer."""
 
 from collections.abc import Callable
-from decimal import Decimal
 from itertools import product
-from numbers import Real
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from heldout_grader.answers.key import Plain
-from heldout_grader.answers.problems import Problem, wrong_type
+from heldout_grader.answers.kind import Plain
+from heldout_grader.answers.problems import Problem
 
 Floats = NDArray[np.float64]
 
@@ -85,32 +82,3 @@ def name_slip(found: ArrayLike, wanted: ArrayLike) -> None:
 def is_coarse(found: float, wanted: float) -> bool:
     """Whether `found` is the right number, rounded to too few digits."""
     return found != 0 and any(found == float(f"{wanted:.{digits}g}") for digits in (1, 2))
-
-
-def capture(value: Any, probe: Plain) -> Plain:
-    number = value
-    # A prediction for one row arrives as a Series or array of length one.
-    if (hasattr(value, "shape") or isinstance(value, list | tuple)) and np.size(value) == 1:
-        number = np.asarray(value).item()
-    if not isinstance(number, Real | Decimal):
-        if isinstance(value, tuple) and value and all(type(part) is int for part in value):
-            raise Problem("comma")
-        if hasattr(value, "shape") or isinstance(value, list | tuple):
-            raise Problem("type", wanted="one number", found=f"{np.size(value)} values")
-        raise wrong_type("a number", value)
-    return {"number": shorten(float(number)), "whole": isinstance(number, int | np.integer)}
-
-
-def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
-    found, wanted = float(answer["number"]) + 0, reference["number"]
-    whole = reference["whole"]
-    if agree(found, wanted, {**rules, "whole": whole}) or (wanted == 0 and abs(found) < ZERO):
-        return
-    if not np.isfinite(found):
-        raise Problem("not_finite", found=found)
-    name_slip(found, wanted)
-    if not whole and is_coarse(found, wanted):
-        raise Problem("coarse", found=f"{found:.7g}")
-    if not whole and abs(found - wanted) <= 0.01 * abs(wanted):
-        raise Problem("near", found=f"{found:.7g}")
-    raise Problem("high" if found > wanted else "low", found=f"{found:.7g}")

@@ -33,14 +33,12 @@ def _starter(declaration: Declaration, solution: str) -> str:
     name = declaration.exercise.name
     if declaration.starter:
         return declaration.starter
-    if declaration.exercise.kind == "choice":
-        return f'{name} = "..."'
     for node in (parse(solution) or ast.Module([], [])).body:
         if isinstance(node, ast.FunctionDef) and node.name == name:
             docstring = ast.get_docstring(node) and ast.get_source_segment(solution, node.body[0])
             body = [docstring, "return ..."] if docstring else ["return ..."]
             return "\n    ".join([f"def {name}({ast.unparse(node.args)}):", *body])
-    return f"{name} = ..."
+    return declaration.exercise.rule.starter.format(name=name)
 
 
 def _numbered(prompt: str, exercise: Exercise, counts: Counter[str]) -> str:

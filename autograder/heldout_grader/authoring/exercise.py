@@ -14,9 +14,14 @@ import numpy as np
 import pandas as pd
 
 from heldout_grader.analysis.flow import WORD
-from heldout_grader.answers import arguments, calling, figures, functions, tables
+from heldout_grader.answers import arguments, calling
 from heldout_grader.answers.capture import capture
-from heldout_grader.answers.key import FUNCTION_KINDS, Exercise, Mistake, Plain
+from heldout_grader.answers.key import Exercise, Mistake, Plain
+from heldout_grader.answers.kinds import KINDS
+from heldout_grader.answers.kinds.figure import has_data
+from heldout_grader.answers.kinds.function import shape_of, show_call
+from heldout_grader.answers.kinds.scored import METRICS
+from heldout_grader.answers.kinds.table import plain_column
 from heldout_grader.answers.problems import Problem
 
 PROBE_ROWS = 30
@@ -56,7 +61,7 @@ def _try_out(make: Callable[..., Any], kind: str, probe: Plain, label: str) -> P
         pyplot.close("all")
     try:
         with warnings.catch_warnings(action="ignore"):
-            value = make if kind in FUNCTION_KINDS else make()
+            value = make if KINDS[kind].is_function else make()
     except Exception as error:
         raise RuntimeError(f"{label} raised {error!r}") from error
     answer = capture(value, kind, probe, _namespace())
@@ -175,7 +180,7 @@ def model(
 def figure(name: str, *, tolerance: float | None = None, **common: Unpack[Common]) -> None:
     """The Axes of a plot: its points, lines and bars, its scales, and that it is labelled."""
     reference = _declare(name, "figure", {}, {"tolerance": tolerance}, common)
-    if not all(map(figures.has_data, reference["panels"])):
+    if not all(map(has_data, reference["panels"])):
         raise ValueError("the solution draws no points, bars or sloping lines to compare")
 
 
@@ -185,8 +190,8 @@ def _probe_calls(name: str, calls: Sequence[tuple[Any, ...]]) -> tuple[Plain, Pl
     probes = []
     for given in calls:
         stored = arguments.encode(given)
-        shape = functions.shape_of(_solution(name)(*arguments.decode(stored)))
-        probes.append({"arguments": stored, "shape": shape, "shown": functions.show_call(given)})
+        shape = shape_of(_solution(name)(*arguments.decode(stored)))
+        probes.append({"arguments": stored, "shape": shape, "shown": show_call(given)})
     return {"calls": probes}, {"shown": [call["shown"] for call in probes]}
 
 
@@ -211,7 +216,7 @@ def function(
 
 
 def _held_back(actual: "pd.Series[Any]") -> Plain:
-    labels = tables.plain_column(actual.index)
+    labels = plain_column(actual.index)
     return {"actual": actual.astype(float).tolist(), "labels": labels}
 
 
@@ -225,8 +230,8 @@ def scored(
     **common: Unpack[Common],
 ) -> None:
     """A function that predicts `actual`. Each threshold that its error meets earns a share."""
-    if metric not in functions.METRICS:
-        raise ValueError(f"metric must be one of {list(functions.METRICS)}")
+    if metric not in METRICS:
+        raise ValueError(f"metric must be one of {list(METRICS)}")
     probe, rules = _probe_calls(name, [call])
     rules |= {**_held_back(actual), "metric": metric, "thresholds": list(map(float, thresholds))}
     _declare(name, "scored", probe, rules, common)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from heldout import datasets
 from heldout_grader.analysis.flow import flow_of, names_read, parse
+from heldout_grader.answers.kinds import KINDS
 from heldout_grader.authoring.local_files import local_files
 from heldout_grader.errors import UserError
 from heldout_grader.roles import Role
@@ -145,7 +146,8 @@ def _first_role(cell_type: str, source: str, tags: list[str]) -> Role:
 def _mark_exercise(master: Master, index: int, call: ast.Call) -> None:
     cells = master.cells
     name = ast.literal_eval(call.args[0])
-    written = ast.unparse(call.func) == "exercise.written"
+    kind = KINDS.get(ast.unparse(call.func).removeprefix("exercise."))
+    written = bool(kind and kind.by_hand)
     wanted = [Role.PROSE, Role.PROSE if written else Role.WORKED]
     place = master.place(cells[index])
     if not (isinstance(name, str) and name.isidentifier() and name.isascii() and len(name) <= 50):

@@ -70,7 +70,7 @@ def _declaration(master: Master, fields: Plain, earlier: dict[str, Declaration])
         )
     title = master.exercise_title(exercise.name)
     mistakes = [Mistake(**mistake) for mistake in vars(exercise)["mistakes"]]
-    role = Role.MODEL if exercise.kind == "written" else Role.SOLUTION
+    role = Role.MODEL if exercise.rule.by_hand else Role.SOLUTION
     solution = master.cell(role, exercise.name).source
     return Declaration(
         replace(exercise, title=title, mistakes=mistakes, solution=solution), **fields

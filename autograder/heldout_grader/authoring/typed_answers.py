@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass
 
-from heldout_grader.answers.key import FUNCTION_KINDS
+from heldout_grader.answers.kinds import KINDS
 from heldout_grader.authoring.master import Master, declaration_in
 from heldout_grader.roles import Role
 
@@ -18,21 +18,19 @@ class TypedAnswers:
 def _variants(name: str, solution: str, declaration: str) -> TypedAnswers:
     call = declaration_in(declaration)
     assert call and isinstance(call.func, ast.Attribute)
-    kind = call.func.attr
+    kind = KINDS[call.func.attr]
     given = {keyword.arg: keyword.value for keyword in call.keywords}
     helpers = [ast.unparse(statement) for statement in ast.parse(declaration).body[:-1]]
 
     def typed(maker: ast.expr) -> str:
-        if kind in FUNCTION_KINDS:
+        if kind.is_function:
             value = ast.unparse(maker)
         elif isinstance(maker, ast.Lambda):
             value = ast.unparse(maker.body)
         else:
             value = f"{ast.unparse(maker)}()"
         # A maker may use anything that the solution defined.
-        fresh_figure = (
-            ["__import__('matplotlib.pyplot').pyplot.close()"] if kind == "figure" else []
-        )
+        fresh_figure = ["__import__('matplotlib.pyplot').pyplot.close()"] if kind.on_pyplot else []
         return "\n".join([solution, *helpers, *fresh_figure, f"{name} = {value}"])
 
     if isinstance(wrong := given.get("wrong"), ast.Dict):

@@ -51,7 +51,11 @@ def _as_file(number: int, notebook: Notebook, lesson: str) -> tuple[str, str]:
 def write_class(assignment: Assignment, folder: Path) -> Path:
     """Writes `folder`/submissions, and returns a roster that lists one student more."""
     key, variants = handout(assignment), typed_answers_of(assignment.master)
-    numbers = [exercise.name for exercise in key.checked if exercise.kind == "number"]
+    numbers = [
+        exercise.name
+        for exercise in assignment.key.checked
+        if "number" in (exercise.reference or {})
+    ]
     chance = random.Random(1)
     for number in range(1, CLASS_SIZE):
         answers = simulated_answers(variants, chance.uniform(0.6, 1), chance)

@@ -12,9 +12,6 @@ from heldout_grader.classroom.grading.standings import Standing
 from heldout_grader.classroom.store.records import Outcome
 from heldout_grader.classroom.store.students import fold
 
-# Answers of these kinds take so few values that two students' agreeing says nothing.
-FEW_VALUES = {"choice", "names"}
-
 
 @dataclass(frozen=True)
 class Group:
@@ -118,6 +115,6 @@ def personal_facts(key: Key, standings: Sequence[Standing]) -> list[str]:
     """Observations, not verdicts: in a large class, rounded numbers also agree by chance."""
     facts = list(_id_facts(standings))
     for exercise in key.checked:
-        if exercise.kind not in FEW_VALUES:
+        if not exercise.rule.few_values:
             facts += _variant_facts(exercise, standings)
     return facts

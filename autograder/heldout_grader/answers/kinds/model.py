@@ -1,7 +1,7 @@
 """Fitted models, judged by what they predict and not by how they were spelt."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations, product
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from heldout_grader.answers import arguments, numbers
-from heldout_grader.answers.key import Plain
+from heldout_grader.answers.kind import Kind, Namespace, Plain
 from heldout_grader.answers.problems import Problem, describe_error, too, wrong_type
 
 FITTED_SAMPLE = 41
@@ -100,7 +100,7 @@ def _sizes(model: Any) -> list[int]:
     return []
 
 
-def _tables_in(namespace: Mapping[str, Any]) -> Iterator[Any]:
+def _tables_in(namespace: Namespace) -> Iterator[Any]:
     for name, value in list(namespace.items()):
         if not name.startswith("_") and isinstance(value, pd.DataFrame | np.ndarray):
             yield value
@@ -118,7 +118,7 @@ def _probe_designs(model: Any, rows: pd.DataFrame, inputs: list[str]) -> Iterato
         yield rows
 
 
-def _fitted_values(model: Any, namespace: Mapping[str, Any]) -> Iterator[Any]:
+def _fitted_values(model: Any, namespace: Namespace) -> Iterator[Any]:
     """What the model predicts for its own training rows, which needs none of our columns."""
     if hasattr(type(getattr(model, "_results", None)), "prsquared"):
         # The `fittedvalues` of `logit` are on the link's scale, and those of `mnlogit` raise.
@@ -135,7 +135,7 @@ def _fitted_values(model: Any, namespace: Mapping[str, Any]) -> Iterator[Any]:
                 yield from _outputs(model, table[names] if names else table)
 
 
-def capture(value: Any, probe: Plain, namespace: Mapping[str, Any]) -> Plain:
+def capture(value: Any, probe: Plain, namespace: Namespace) -> Plain:
     # The result of stepwise selection stands for the fit that it holds.
     model = value.fit if hasattr(value, "trace") else value
     if not hasattr(model, "predict"):
@@ -215,3 +215,6 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
     if "error" in answer and not answer["fitted"]:
         raise Problem("cannot_predict", error=answer["error"])
     raise Problem("other_rows" if same_terms and sizes else "predictions")
+
+
+KIND = Kind(capture, compare)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from heldout_grader.answers import numbers
-from heldout_grader.answers.key import Plain
+from heldout_grader.answers.kind import Kind, Namespace, Plain
 from heldout_grader.answers.problems import Problem, about, too, wrong_type
 
 Column = list[Any]
@@ -61,7 +61,7 @@ def _as_frame(value: Any) -> pd.DataFrame:
     return pd.DataFrame(list(value) if isinstance(value, tuple) else value)
 
 
-def capture(value: Any, probe: Plain) -> Plain:
+def capture(value: Any, probe: Plain, namespace: Namespace) -> Plain:
     frame = _as_frame(value)
     names = [_name(label) for label in frame.columns]
     if (asked := probe.get("columns")) and len(names) > 1:
@@ -299,3 +299,6 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
             _compare_upright(_transposed(answer), reference, rules)
         except Problem:
             raise problem from None
+
+
+KIND = Kind(capture, compare, built_in_stages=True)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from heldout_grader.answers import numbers
-from heldout_grader.answers.key import Plain
+from heldout_grader.answers.kind import Plain
 from heldout_grader.answers.problems import Problem, wrong_type
 
 Pairs = list[list[float]]
@@ -200,9 +200,5 @@ def _read_panel(axes: Any) -> Plain:
     } | {name: part for name, part in optional.items() if part}
 
 
-def capture(value: Any, probe: Plain) -> Plain:
-    panels = [_read_panel(axes) for axes in _panels(value)]
-    drawn = [panel for panel in panels if panel["points"] or panel["lines"] or panel["bars"]]
-    if not drawn:
-        raise Problem("no_data" if any(any(p["labelled"]) for p in panels) else "blank")
-    return {"panels": drawn}
+def read_panels(value: Any) -> list[Plain]:
+    return [_read_panel(axes) for axes in _panels(value)]

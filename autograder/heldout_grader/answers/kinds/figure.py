@@ -1,12 +1,14 @@
-"""Compare two figures by the data drawn, the scales of the axes and their labels."""
+"""A figure, judged by the data drawn, the scales of the axes and their labels."""
 
 import re
 from collections.abc import Iterator
 from itertools import chain, product
+from typing import Any
 
 import numpy as np
 
-from heldout_grader.answers.key import Plain
+from heldout_grader.answers.figure_reading import read_panels
+from heldout_grader.answers.kind import Kind, Namespace, Plain
 from heldout_grader.answers.numbers import Floats
 from heldout_grader.answers.problems import Problem, too
 
@@ -21,6 +23,14 @@ MOST_MARKERS = 0.1
 MOST_DODGE = 0.3
 # A cloud of more points than this is not drawn partly as dots and partly as lines.
 MOST_IN_LAYERS = 500
+
+
+def capture(value: Any, probe: Plain, namespace: Namespace) -> Plain:
+    panels = read_panels(value)
+    drawn = [panel for panel in panels if panel["points"] or panel["lines"] or panel["bars"]]
+    if not drawn:
+        raise Problem("no_data" if any(any(p["labelled"]) for p in panels) else "blank")
+    return {"panels": drawn}
 
 
 def _array(pairs: list[list[float]]) -> Floats:
@@ -227,3 +237,6 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
         for axis, has, needs in zip("xy", panel["labelled"], model["labelled"], strict=True):
             if needs and not has:
                 raise Problem("axis_label", axis=axis)
+
+
+KIND = Kind(capture, compare, nothing_stored="empty_axes", built_in_stages=True, on_pyplot=True)
