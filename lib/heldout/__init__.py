@@ -10,7 +10,7 @@ Each name is imported on first use, so that `import heldout` itself is instant.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from heldout.settings import setup, use_formulaic
+from heldout.settings import setup
 
 if TYPE_CHECKING:
     from heldout import datasets, plots
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from heldout.holdout import repeated_holdout
     from heldout.lasso import lasso_cv
     from heldout.metrics import mae, mse, rmse, rmspe, sse
+    from heldout.polynomials import poly
     from heldout.redundant import fit_redundant
     from heldout.side_by_side import regression_table
     from heldout.splits import kfold, random_split, shuffle, time_split
@@ -37,6 +38,7 @@ __all__ = [
     "mae",
     "mse",
     "plots",
+    "poly",
     "random_split",
     "regression_table",
     "repeated_holdout",
@@ -56,6 +58,7 @@ _FUNCTIONS_BY_MODULE = {
     "holdout": ["repeated_holdout"],
     "lasso": ["lasso_cv"],
     "metrics": ["mae", "mse", "rmse", "rmspe", "sse"],
+    "polynomials": ["poly"],
     "redundant": ["fit_redundant"],
     "side_by_side": ["regression_table"],
     "splits": ["kfold", "random_split", "shuffle", "time_split"],
@@ -78,6 +81,3 @@ if not TYPE_CHECKING:
 
 def __dir__() -> list[str]:
     return __all__
-
-
-use_formulaic()

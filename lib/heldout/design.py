@@ -22,9 +22,13 @@ from formulaic.parser.algos.tokenize import tokenize
 from numpy.typing import NDArray
 
 from heldout.materializer import Materializer, check_frame
+from heldout.polynomials import poly
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+
+# What a formula may call without importing it, beyond what both of statsmodels' engines supply.
+FUNCTIONS = {"np": np, "poly": poly} | {f: getattr(np, f) for f in ("exp", "log", "log2", "log10")}
 
 
 class MissingRowsWarning(UserWarning):
@@ -77,6 +81,19 @@ def parse_formula(formula: str, data: pd.DataFrame) -> Any:
     if not hasattr(parsed, "lhs") or isinstance(parsed.rhs, tuple) or len(parsed.lhs) != 1:
         raise ValueError(f'{formula!r} must have the form "response ~ a + b", without any |.')
     return parsed
+
+
+def portable(formula: str) -> str:
+    """The same formula without the backticks and braces that statsmodels cannot read.
+
+    >>> portable("y ~ {a + 1} + np.log(`lot size`)")
+    "y ~ I(a + 1) + np.log(Q('lot size'))"
+    """
+    for token in reversed(list(tokenize(formula))):
+        if token.kind.value == "python" and formula[token.source_start] == "{":
+            end = formula.index("}", token.source_end + 1)
+            formula = f"{formula[: token.source_start]}I({token.token}){formula[end + 1 :]}"
+    return re.sub(r"`(.*?)`", lambda name: f"Q({name[1]!r})", formula)
 
 
 def caller_namespace(*formulas: str) -> dict[str, Any]:

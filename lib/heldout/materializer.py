@@ -12,8 +12,10 @@ from formulaic.errors import FormulaicError
 from formulaic.materializers import FactorValues, PandasMaterializer
 from numpy.typing import NDArray
 
+from heldout.polynomials import poly
+
 # Products and powers, which silently wrap around when whole numbers overflow.
-_ARITHMETIC = re.compile(r"(I\(|np\.|poly\()[^\[]*(\*|power|square|raw)[^\[]*")
+_ARITHMETIC = re.compile(r"(I\(|np\.)[^\[]*(\*|power|square)[^\[]*")
 
 
 def check_frame(data: object) -> None:
@@ -61,7 +63,8 @@ class Materializer(PandasMaterializer):  # type: ignore[misc]
     ) -> None:
         check_frame(data)
         # formulaic drops incomplete rows by label, so labels must not repeat.
-        super().__init__(data if data.index.is_unique else data.reset_index(drop=True), namespace)
+        data = data if data.index.is_unique else data.reset_index(drop=True)
+        super().__init__(data, {"poly": poly, **namespace})
         self.known_levels = known_levels
         self.allow_empty_levels = allow_empty_levels
         self.missing: dict[str, set[int]] = {}

@@ -10,13 +10,14 @@ import numpy as np
 import pandas as pd
 
 from heldout.design import (
+    FUNCTIONS,
     Encoder,
     Floats,
     build_design,
     caller_namespace,
     describe_rows,
-    parse_formula,
     plain_columns,
+    portable,
     warn,
 )
 from heldout.least_squares import compress, lengths
@@ -47,11 +48,8 @@ class StepResult:
         """The chosen model, fitted by statsmodels on the rows that the search used."""
         import statsmodels.formula.api as smf
 
-        # Parsed here, since statsmodels would reorder the terms and lose `quoted names`.
-        parsed, namespace = parse_formula(self.formula, self._data), dict(self._encoder.namespace)
-        model = smf.ols(parsed, plain_columns(self._data), eval_env=namespace)
-        model.formula = self.formula
-        return model.fit()
+        namespace = {**FUNCTIONS, **self._encoder.namespace}
+        return smf.ols(self.formula, plain_columns(self._data), eval_env=namespace).fit()
 
     def predict(self, data: pd.DataFrame) -> "pd.Series[float]":
         """The chosen model's prediction for each row; NaN where an input is missing."""
@@ -192,7 +190,7 @@ class _Search:
         chosen = [term for term in self.encoded if term in uses]
         spec = self.encoder.spec.subset([self.encoded[term][0] for term in chosen])
         return StepResult(
-            formula=self.scope.formula(model),
+            formula=portable(self.scope.formula(model)),
             trace=trace,
             nobs=len(self.data),
             dropped=self.dropped,

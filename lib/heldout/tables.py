@@ -86,7 +86,7 @@ def extract_coef(fit: Any, variable: str, *, baseline: bool = False) -> pd.DataF
     if "term" not in table:
         raise ValueError("This table has no `term` column. Pass a fit, or the result of tidy(fit).")
     levels = [level_in(str(term), variable) for term in table["term"]]
-    rows = table.assign(level=pd.array(levels, dtype="str")).dropna(subset="level")
+    rows = table.assign(level=pd.Series(levels, table.index)).dropna(subset="level")
     if rows.empty:
         names = dict.fromkeys(str(term).partition("[")[0] for term in table["term"])
         known = ", ".join(name for name in names if ":" not in name)
@@ -128,14 +128,22 @@ def fitted_model(fit: Any) -> Any:
 
 
 def _with_baseline(rows: pd.DataFrame, fit: Any) -> pd.DataFrame:
-    try:
-        contrasts = fitted_model(fit).model.data.model_spec.factor_contrasts
-    except (TypeError, AttributeError):
-        raise ValueError("Only a statsmodels formula fit records its baseline level.") from None
-    for factor, coding in contrasts.items():
+    for factor, known in _levels_by_factor(fit).items():
         if rows["term"].str.startswith(f"{factor}[T.").all():
-            levels = pd.Index(map(str, coding.levels), name="level")
+            levels = pd.Index(map(str, known), name="level")
             complete = rows.set_index("level").reindex(levels)
             complete.loc[~levels.isin(rows["level"]), ["estimate", "conf_low", "conf_high"]] = 0.0
             return complete.reset_index()
     return rows
+
+
+def _levels_by_factor(fit: Any) -> dict[str, Any]:
+    try:
+        spec = fitted_model(fit).model.data.model_spec
+    except (TypeError, AttributeError):
+        raise ValueError("Only a statsmodels formula fit records its baseline level.") from None
+    if hasattr(spec, "factor_infos"):  # patsy
+        return {
+            f.name(): info.categories for f, info in spec.factor_infos.items() if info.categories
+        }
+    return {str(factor): coding.levels for factor, coding in spec.factor_contrasts.items()}

@@ -156,7 +156,6 @@ def test_a_fit_leaves_the_data_alone_and_can_be_saved(estimator, data):
         ("fuel ~ x", "one column of numbers"),
         ("y ~ I(1 / (n - n))", "infinite in 60 of 60 rows"),
         ("y ~ I(n**21)", "too large for whole numbers"),
-        ("y ~ poly(n, 21, raw=True)", "too large for whole numbers"),
         ("y ~ day", "dates or times"),
         ("y ~ blank", r"no complete rows.*blank: 60"),
         pytest.param(

@@ -6,7 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 import heldout as ho
-from heldout import progress
+from heldout import poly, progress  # noqa: F401 (for formulas)
 from heldout.design import MissingRowsWarning
 
 pytestmark = pytest.mark.filterwarnings("ignore:The design matrix is rank-deficient")
@@ -31,7 +31,7 @@ def by_hand(formula, data, seed):
         "np.log(livingArea) + C(rooms > 6) + I(age**2)",
         "age + rooms + I(age + rooms)",
         "poly(age, 4) + fuel",
-        "bs(livingArea, df=6, extrapolation='clip')",
+        "bs(livingArea, df=6, lower_bound=0, upper_bound=6000)",
         "I(age > age.mean())",
     ],
 )
@@ -51,7 +51,7 @@ def test_column_types_and_repeated_labels_change_nothing(houses, dtype):
 
 
 def test_fitters_share_the_splits_and_the_response_of_their_formula(houses):
-    formula = "log(price) ~ livingArea + fuel"
+    formula = "np.log(price) ~ livingArea + fuel"
     models = {
         "fitter": lambda rows: smf.ols(formula, rows).fit(),
         "effects": lambda rows: ho.fixed_effects("np.log(price) ~ livingArea", rows, "fuel"),
@@ -102,7 +102,7 @@ def test_a_level_missing_from_one_training_sample_is_named(houses, dtype, term):
     [
         (["price ~ age"], "a name"),
         ({"m": "price ~ I(age^2)"}, "XOR"),
-        ({"a": "price ~ age", "b": "log(price) ~ age"}, "cannot be compared"),
+        ({"a": "price ~ age", "b": "np.log(price) ~ age"}, "cannot be compared"),
         ({"m": mean_price}, "target="),
         ({"m": mean_price(None)}, "cannot be refitted"),
         ({"m": lambda rows: None}, "must return a model"),

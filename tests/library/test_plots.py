@@ -9,7 +9,7 @@ import heldout as ho
 
 @pytest.fixture(scope="module")
 def fit():
-    return smf.ols("log(lifeExp) ~ C(year) + continent", ho.datasets.gapminder()).fit()
+    return smf.ols("np.log(lifeExp) ~ C(year) + continent", ho.datasets.gapminder()).fit()
 
 
 @pytest.fixture

@@ -2,11 +2,7 @@ import os
 import subprocess
 import sys
 
-import matplotlib as mpl
-import pandas as pd
 import pytest
-import statsmodels.formula.api as smf
-from formulaic.errors import DataMismatchWarning
 
 import heldout as ho
 
@@ -18,9 +14,9 @@ def run(code):
 
 
 @pytest.mark.parametrize("order", ["heldout, statsmodels.formula", "statsmodels.formula, heldout"])
-def test_formulaic_is_the_dialect_in_either_import_order(order):
-    code = f"import {order}; print(statsmodels.formula.options.formula_engine)"
-    assert run(code).stdout.strip() == "formulaic"
+def test_statsmodels_is_left_as_it_comes(order):
+    code = f"import {order}; heldout.setup(); print(statsmodels.formula.options.formula_engine)"
+    assert run(code).stdout.strip() == "patsy"
 
 
 def test_splits_and_metrics_import_nothing_heavy():
@@ -38,14 +34,3 @@ def test_every_public_name_resolves_and_every_function_has_an_example(name):
 def test_a_misspelt_name_is_an_attribute_error():
     with pytest.raises(AttributeError, match="rsme"):
         _ = ho.rsme
-
-
-def test_after_setup_predict_works_but_refuses_an_unknown_level():
-    data = pd.DataFrame({"y": [1, 3, 5, 7], "fuel": ["gas", "gas", "oil", "oil"]})
-    with mpl.rc_context():
-        ho.setup()
-        ho.setup()
-    fit = smf.ols("y ~ fuel", data).fit()
-    assert fit.predict(pd.DataFrame({"fuel": ["oil"]})).item() == pytest.approx(6)
-    with pytest.raises(DataMismatchWarning, match="wood"):
-        fit.predict(pd.DataFrame({"fuel": ["wood"]}))

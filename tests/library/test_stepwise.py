@@ -98,11 +98,12 @@ def test_all_models_use_the_rows_that_are_complete_for_the_scope(houses):
     assert chosen.fit.nobs == chosen.nobs == 1628
 
 
-def test_the_formula_can_be_typed_back_in(houses):
+def test_the_formula_can_be_typed_back_in(houses, engine):
     houses = houses.rename(columns={"livingArea": "living area", "price": "price ($)"})
     formula = "`price ($)` ~ `living area` + np.log(`living area`) + {rooms / bedrooms}"
     chosen = ho.step(formula, houses, k=0)
-    assert chosen.formula == formula
+    assert_allclose(smf.ols(chosen.formula, houses).fit().predict(houses), chosen.predict(houses))
+    assert_allclose(ho.step(chosen.formula, houses, k=0).predict(houses), chosen.predict(houses))
     assert_allclose(chosen.fit.predict(houses), chosen.predict(houses))
 
 

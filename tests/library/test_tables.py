@@ -5,6 +5,8 @@ import statsmodels.formula.api as smf
 
 import heldout as ho
 
+pytestmark = pytest.mark.usefixtures("engine")
+
 
 @pytest.fixture(scope="module")
 def houses():

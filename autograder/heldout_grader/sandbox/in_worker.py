@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from heldout.settings import use_formulaic
 from heldout_grader.answers.capture import capture
 from heldout_grader.answers.key import Plain
 from heldout_grader.sandbox.confinement import confine
@@ -77,8 +76,6 @@ def silence_standard_streams() -> None:
 def main() -> None:
     """Run as a fresh process, talking over standard input and output. Needs no `fork`."""
     incoming, outgoing = os.dup(sys.stdin.fileno()), os.dup(sys.stdout.fileno())
-    # As in a student's notebook, where the checker's first cell does this.
-    use_formulaic()
     shell = Shell.create()
     silence_standard_streams()
     serve(shell, incoming, outgoing, readable=[], replays={})

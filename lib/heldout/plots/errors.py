@@ -75,7 +75,8 @@ def error_curves(
     for argument, column in {"x": x, "train": train, "test": test}.items():
         if column not in columns:
             raise ValueError(f"There is no column {column!r}. Set {argument}= to one of {columns}.")
-    means = errors.groupby(x, sort=False)[[train, test]].mean(skipna=False)
+    groups = errors.groupby(x, sort=False, observed=True)[[train, test]]
+    means = groups.mean().where(groups.count().eq(groups.size(), axis=0))  # a gap stays a gap
     ax = axes_or_new(ax)
     if pd.api.types.is_numeric_dtype(means.index):
         means = means.sort_index()
