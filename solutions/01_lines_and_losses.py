@@ -15,7 +15,7 @@
 # - choose a loss from what errors cost, or from how you think they arise;
 # - fit a model with several inputs, predict from it and read its coefficients.
 #
-# **Time:** about 70 minutes.
+# **Time:** about 75 minutes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -55,9 +55,10 @@ my_houses = ho.shuffle(houses, seed=SEED).head(300)
 #
 # $$\hat y_i = \beta_0 + \beta_1 x_i .$$
 #
-# The hat marks a prediction. The intercept $\beta_0$ and the slope $\beta_1$ are the line's
-# **coefficients**. A second agent uses different ones: he takes \\$150 a square foot, less
-# \\$40,000. Whose line would you trust?
+# (Other books call the target the *response* or *dependent variable*, and an input a *feature*,
+# *predictor* or *independent variable*.) The hat marks a prediction. The intercept $\beta_0$ and
+# the slope $\beta_1$ are the line's **coefficients**. A second agent uses different ones: he takes
+# \\$150 a square foot, less \\$40,000. Whose line would you trust?
 
 
 # %%
@@ -128,6 +129,11 @@ exercise.table(
         ),
     },
     also=[lambda: list(five.price - 50_000 - 80 * five.livingArea)],
+    how="`line` works on a whole column, so one call predicts all five houses. A residual is "
+    "actual minus predicted, so subtract those predictions from the prices of the same five "
+    "rows.",
+    why="A positive residual is a house that cost more than she predicted, and a negative one a "
+    "house that cost less. Every loss in this lesson is built from numbers like these.",
 )
 
 # %% [markdown]
@@ -174,6 +180,11 @@ exercise.number(
         ),
     },
     also=[lambda: np.mean(np.abs(212_000 - houses.price))],
+    how="Subtracting 212,000 from the price column gives each house's residual. `.abs()` drops "
+    "the signs one house at a time, and only then does `.mean()` average them.",
+    why="His plain mean residual is next to zero only because his high and low guesses cancel. "
+    "Without their signs, the misses show how poor a guess it is, and give any real model a "
+    "score to beat.",
 )
 
 # %% tags=["author"]
@@ -198,8 +209,8 @@ def squared_loss(actual, predicted):
 print(squared_loss(np.array([11, 7]), np.array([10, 10])))
 
 # %% [markdown]
-# Now we can judge the agents. The loss is in squared dollars, so the numbers are huge. All that
-# matters is which is smaller.
+# Now we can judge the agents. The loss, which is also called the *mean squared error*, is in
+# squared dollars, so the numbers are huge. All that matters is which is smaller.
 
 # %%
 for name, agent in {"First": first_agent, "Second": second_agent}.items():
@@ -249,9 +260,10 @@ assert tilted_loss(115) * 1e9 < agent_losses[1]
 assert max(tilted_loss(105), tilted_loss(120)) < 1.01 * tilted_loss(115)
 
 # %% [markdown]
-# Every line on the left is a single point on the right. The loss is a bowl with one lowest point,
-# and the bottom is nearly flat: slopes from 105 to 120 score within 1% of one another. That is why
-# you and your neighbour could both believe in your rulers.
+# The left panel shows one line. The right panel shows every slope that you could try, each with its
+# loss, and the dot marks the line on the left. The loss is a bowl with one lowest point, and the
+# bottom is nearly flat: slopes from 105 to 120 score within 1% of one another. That is why you and
+# your neighbour could both believe in your rulers.
 #
 # ### Exercise: Draw a bowl of your own
 #
@@ -311,6 +323,12 @@ exercise.figure(
         ),
     },
     also=[with_matplotlib],
+    how="For one rate, the predictions are the rate times the floor areas, and the loss is the "
+    "mean absolute residual. The list repeats that calculation for every rate. "
+    "`sns.lineplot` then draws the losses against the rates.",
+    why="Each point on the curve is a whole line, and the lowest point is the best rate for "
+    "your sample. The sides of this bowl straighten out, because the absolute loss grows in "
+    "step with the misses and not with their squares.",
 )
 
 # %% [markdown]
@@ -392,6 +410,11 @@ exercise.number(
         lambda: line(my_line.params.round(1), 2800),
         lambda: np.polyval(np.polyfit(my_houses.livingArea, my_houses.price, 1), 2800),
     ],
+    how="Fit the formula to `my_houses`, with the target on the left of `~`. Then describe the "
+    "new house in a one-row table whose column is called `livingArea`, and pass it to "
+    "`.predict`. `.item()` takes the single number out of the result.",
+    why="The prediction is your intercept plus 2,800 times your slope. Another sample of 300 "
+    "houses would give a somewhat different line, and so a different price.",
 )
 
 # %% [markdown]
@@ -442,8 +465,9 @@ assert round(2**2.7, 1) == 6.5
 # It moves up, towards the houses that it misses most. At 2,800 square feet the top and bottom lines
 # are \\$27,000 apart, and each is the best line, by its own score.
 #
-# A high power listens hardest to the oddest rows, and some odd rows are simply wrong. Suppose that
-# a clerk types one zero too many in the price of the largest house in your sample.
+# With a high power, the few rows with the biggest misses make up most of the loss, so the line
+# moves to suit them. That is a risk, because some odd rows are simply wrong. Suppose that a clerk
+# types one zero too many in the price of the largest house in your sample.
 
 # %%
 mistyped = my_houses.copy()
@@ -481,6 +505,10 @@ exercise.table(
         ],
     },
     also=[lambda: np.round(typo_slopes, 1)],
+    how="`best_line(mistyped, power)` returns an intercept and a slope, and `[1]` picks the "
+    "slope. The list repeats that for the three powers, in order.",
+    why="One wrong price in 300 moves the absolute-loss line least, and the line with the power "
+    "2.7 most. The higher the power, the more you must trust every row.",
 )
 
 # %% tags=["author"]
@@ -489,8 +517,10 @@ assert abs(moved[0]) < moved[1] < moved[2]
 assert np.isclose(typo_slopes[1], np.polyfit(mistyped.livingArea, mistyped.price, 1)[0])
 
 # %% [markdown]
-# The higher the power, the further one slip of the finger drags the line. To the absolute loss, a
-# house far above the line pulls no harder than one just above it.
+# The higher the power, the further one slip of the finger drags the line. To see why, imagine
+# raising the line by one dollar at a house that lies above it. That house's absolute loss falls by
+# one dollar, whether the miss was large or small. Its squared loss falls by about twice the miss,
+# so a house that is 100 times further away pulls 100 times harder.
 #
 # ## Choosing a loss
 #
@@ -570,6 +600,12 @@ exercise.function(
             / len(actual)
         ),
     ],
+    how="A positive residual means that the prediction was too low, and costs its own size. A "
+    "negative one means too high, so multiplying by -3 makes it a positive cost, three "
+    "times as large. `np.where` chooses between the two for each house, and `np.mean` "
+    "averages the costs.",
+    why="A loss is any rule that turns misses into one cost. This one says what errors cost the "
+    "firm, so the line that minimises it is the best line for the firm.",
 )
 
 # %% [markdown]
@@ -622,14 +658,27 @@ exercise.number(
         ),
     },
     also=[lambda: offer_from(lambda a, p: np.maximum(a - p, 3 * (p - a)).sum())],
+    how="`minimize` varies only the coefficients, so `firm_loss` takes those, predicts your "
+    "houses with them and returns `offer_loss`. The best coefficients are in the result's "
+    "`.x`. Passing them to `line` with 2,800 gives the offer.",
+    why="The offer is lower than the least squares prediction. When guessing too high is the "
+    "dearer mistake, the best guess leans low.",
 )
 
 # %% tags=["author"]
 below_offer = (my_houses["price"] < line(firm_line, my_houses["livingArea"])).mean()
 assert 0.22 < below_offer < 0.28 and offer_2800 < price_2800
+quartile_fit = smf.quantreg("price ~ livingArea", houses).fit(q=0.25)
+assert abs((houses["price"] < quartile_fit.fittedvalues).mean() - 0.25) < 0.005
 
 # %% [markdown]
-# The firm's best line is cautious: it overpays for only about one house in four.
+# The firm's best line is cautious: it overpays for only about one house in four. Why one in four?
+# Raising the line by a dollar saves 1 on each house above it, and costs 3 on each house below it.
+# The two balance when three times as many houses lie above as below.
+#
+# Fitting a line so that a chosen share of the rows lies below it is called **quantile regression**,
+# and statsmodels has it ready-made: `smf.quantreg("price ~ livingArea", houses).fit(q=0.25)`. The
+# absolute loss is the case `q=0.5`, or *median regression*.
 #
 # ### Ask how errors arise
 #
@@ -640,19 +689,27 @@ assert 0.22 < below_offer < 0.28 and offer_2800 < price_2800
 # $$y_i = \beta_0 + \beta_1 x_i + \varepsilon_i .$$
 #
 # Suppose too that the errors are independent draws from one Gaussian (normal) distribution, with
-# mean zero and standard deviation $\sigma$. Any line that you propose implies that the errors were
-# its residuals, and a line that needs many huge errors is hard to believe. Its **likelihood** is
-# the density of all those errors together:
+# mean zero and standard deviation $\sigma$. Under this story, small errors are common and huge ones
+# are rare.
+#
+# Now propose a line. If it were the true one, then each house's error would be its residual $e_i$.
+# So a line that leaves many huge residuals asks us to believe that many rare things happened. We
+# can put a number on that. The height of the Gaussian curve at $e_i$, its *density*, says how
+# plausible that one error is. The errors are independent, so we multiply the densities of all $n$
+# houses. The product is the line's **likelihood**:
 #
 # $$\prod_{i=1}^n \frac{1}{\sigma\sqrt{2\pi}} \exp\left(-\frac{e_i^2}{2\sigma^2}\right).$$
 #
-# Taking the logarithm turns the product into a sum, and does not change which line comes top:
+# We want the line with the highest likelihood. Products are awkward, so take the logarithm. That
+# keeps the lines in the same order, and it helps in two ways: the log of a product is the sum of
+# the logs, and the log of $\exp(z)$ is just $z$. What is left is
 #
 # $$\log(\text{likelihood}) = -n \log(\sigma\sqrt{2\pi}) - \frac{1}{2\sigma^2} \sum_{i=1}^n e_i^2.$$
 #
-# The line affects only the last sum, and that has a minus sign in front. So the line of **maximum
-# likelihood** is the one with the smallest sum of squares, whatever $\sigma$ may be. Gaussian
-# errors lead to least squares. Are Saratoga's errors Gaussian?
+# The first term is the same for every line. The second is the sum of squared residuals, with a
+# minus sign in front, so making that sum smaller makes the likelihood larger. The line of **maximum
+# likelihood** is therefore the least squares line, whatever $\sigma$ may be. Gaussian errors lead
+# to least squares. Are Saratoga's errors Gaussian?
 
 # %%
 thousands = county_fit.resid / 1000
@@ -692,12 +749,19 @@ exercise.choice(
     wrong={
         "a": "The square came from the exponent of the Gaussian density. What is in this exponent?",
         "b": "Every house contributes a factor to the likelihood, not only the worst one.",
-        "d": "The logarithm undoes the `exp`, and is used up in doing so.",
+        "d": "We take the log of the density, not of the residual. Since `log(exp(z))` is just `z`, "
+        "no log is left around the residual.",
     },
     hints=[
         "Repeat the argument above: multiply the densities, then take the logarithm.",
         "`log(exp(z))` is `z`. Which part of the resulting sum depends on the line?",
     ],
+    how="Multiply the densities of all the houses, and take the log. The product becomes a sum, "
+    "and each `exp(-|e| / b)` becomes `-|e| / b`. The only part that depends on the line is "
+    "the sum of the absolute residuals, with a minus sign in front.",
+    why="The log of each density is a constant minus `|e| / b`, so the likelihood is highest "
+    "when the absolute residuals have the smallest sum. Laplace errors lead to absolute "
+    "loss, as Gaussian errors lead to squares.",
 )
 
 # %% [markdown]
@@ -763,6 +827,20 @@ assert houses["bedrooms"].corr(houses["livingArea"]) > 0.6
 # slope, the difference in prediction for one more unit of its input, **with the other inputs held
 # fixed**. The dashed line, from the simple regression, holds nothing fixed.
 #
+# Do not take the \\$14,000 for a fact about bedrooms, either. Hold more things fixed, and it moves
+# again.
+
+# %%
+more_inputs = "livingArea + bedrooms + bathrooms + age + lotSize + landValue"
+fuller = smf.ols(f"price ~ {more_inputs}", houses).fit()
+round(fuller.params["bedrooms"])
+
+# %% tags=["author"]
+assert plane.params["bedrooms"] < 1.5 * fuller.params["bedrooms"] < 0
+
+# %% [markdown]
+# A coefficient belongs to a model, and depends on which other inputs are in it.
+#
 # ### Exercise: Two prices for a bedroom
 #
 # A homeowner has seen both fits. "One says that a bedroom adds \\$48,000 and the other that it
@@ -821,6 +899,11 @@ exercise.model(
         ).fit(),
     },
     also=[lambda: smf.ols("price ~ 1 + age + bathrooms + livingArea", data=my_houses).fit()],
+    how="Put the target on the left of `~`, and join the three inputs with `+` on the right. "
+    "Give `smf.ols` that formula and `my_houses`, and call `.fit()` to find the "
+    "coefficients.",
+    why="Each of your three slopes compares houses that agree on the other two inputs. That is "
+    "why the slope of floor area is no longer quite the one that your simple line had.",
 )
 
 # %% [markdown]
@@ -859,6 +942,11 @@ exercise.number(
         ),
     },
     also=[lambda: my_fit.params[["livingArea", "bathrooms", "age"]] @ [400, 1, 20]],
+    how="Make a table with one row for each house and one column for each input. "
+    "`my_fit.predict` returns the two prices in the same order. Subtract the smaller "
+    "house's from the larger one's.",
+    why="The gap is 400 times the slope of floor area, plus the slope of bathrooms, plus 20 "
+    "times the slope of age. The intercept cancels, because both houses get it.",
 )
 
 # %% [markdown]
@@ -881,7 +969,7 @@ exercise.number(
 # absolute loss, and their lines differ. Which has the lower *absolute* loss on those houses?
 #
 # - **a.** The squared-loss line, because least squares is exact.
-# - **b.** The absolute-loss line, because of how it was chosen.
+# - **b.** The absolute-loss line, whatever the errors are like.
 # - **c.** It depends on whether the errors are Gaussian.
 
 # %%
@@ -890,23 +978,27 @@ quiz_1 = "b"
 # %%
 exercise.choice(
     "quiz_1",
+    hints=["What does it mean to minimise a loss?", "Could any line lie below a bowl's bottom?"],
     wrong={
         "a": "Least squares finds the exact minimum of its own loss, and promises nothing about "
         "any other.",
-        "c": "A story about the errors helps you to choose a loss. Here the loss is given, and the "
-        "houses are the very ones that the lines were fitted to.",
+        "c": "A story about the errors helps you to choose a loss. Here the loss is given, and "
+        "the houses are the very ones that the lines were fitted to.",
     },
-    hints=["What does it mean to minimise a loss?", "Could any line lie below a bowl's bottom?"],
+    why="That line was chosen for having the lowest absolute loss on these very houses, so no "
+    "other line can beat it there. On new houses, either might win.",
 )
 
 # %% [markdown]
-# ### Quiz: A negative residual
+# ### Quiz: The baker's loss
 #
-# A house has a residual of −\\$30,000. What do you know about it?
+# A baker bakes as many loaves as her model predicts. Each loaf too many wastes \\$1, and each loaf
+# too few loses \\$4 of profit. She fits the model by minimising that cost. On about what share of
+# the days will she run out?
 #
-# - **a.** Its price was \\$30,000 below the model's prediction.
-# - **b.** Its price was \\$30,000 above the model's prediction.
-# - **c.** Its price was \\$30,000 below the mean of all prices.
+# - **a.** One day in five.
+# - **b.** One day in two.
+# - **c.** Four days in five.
 
 # %%
 quiz_2 = "a"
@@ -914,12 +1006,16 @@ quiz_2 = "a"
 # %%
 exercise.choice(
     "quiz_2",
+    hints=[
+        "Which way should her predictions lean?",
+        "One more loaf saves 4 on each day that she runs out, and costs 1 on each other day.",
+    ],
     wrong={
-        "b": "That house would lie above the line. Which comes first in the subtraction?",
-        "c": "A residual compares a house with its own prediction. Only for the lazy agent is that "
-        "the same for every house.",
+        "b": "That is where the absolute loss settles, when both kinds of miss cost the same.",
+        "c": "Running out is her dearer mistake. Would the best model make it on most days?",
     },
-    hints=["Write down the definition of a residual.", "Try a prediction of 200,000 in it."],
+    why="One more loaf saves 4 on a day when she runs out, and costs 1 on any other. Those "
+    "balance when there are four days with bread to spare for each day without.",
 )
 
 # %% [markdown]
@@ -945,13 +1041,15 @@ exercise.choice(
         "c": "The slope might be negative, but dollars per mile still has a meaning.",
     },
     hints=["A slope is dollars per unit of the input.", "Say what one more unit of each would be."],
+    why="A postal code is a label. Code 12867 is not one unit more of anything than 12866, so "
+    "dollars per unit would mean nothing. Lesson 03 shows how to use such a column.",
 )
 
 # %% [markdown] tags=["notes"]
 # ## Teaching notes
 #
-# **Timing.** About 70 minutes: 20 for residuals and the slider, 15 for fitting and other powers,
-# 20 for choosing a loss, 15 for the plane. The likelihood argument can be set as reading.
+# **Timing.** About 75 minutes: 20 for residuals and the slider, 15 for fitting and other powers,
+# 25 for choosing a loss, 15 for the plane. The likelihood argument can be set as reading.
 #
 # **What students find hard.** In the bowl, the horizontal axis is a coefficient and not an input:
 # move the slider in front of the class and ask what one point of the curve stands for. A function
@@ -960,6 +1058,5 @@ exercise.choice(
 # stall there, which is why the lesson starts from the first agent's line.
 #
 # **For discussion.** Take a vote on the bedroom coefficient before showing it. Which loss would a
-# tax assessor want, and which a mortgage lender? Why does a cost ratio of three to one leave a
-# quarter of the houses below the line? (Ask what raising the line by a dollar gains and loses.) Is
-# resisting the clerk's typo always a virtue, if the odd price might be real?
+# tax assessor want, and which a mortgage lender? What cost ratio would leave nine houses in ten
+# below the line? Is resisting the clerk's typo always a virtue, if the odd price might be real?

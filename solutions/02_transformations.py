@@ -89,25 +89,35 @@ assert len(world_1982) == 142
 # %% [markdown]
 # ## Change the ruler
 #
-# The poor countries are crushed against the left edge, and the rich ones have far too much room.
-# Raising income to a power below 1 evens this out. The figure starts at the square root. Slide
-# the power up to 1, then down towards 0, and watch the cloud.
+# The poor countries are crushed against the left edge, and the rich ones have far too much room. We
+# can even this out by raising income to a power below 1. The square root (the power 0.5) turns 100
+# and 10,000 into 10 and 100, so it pulls the large values in much more than the small ones.
+#
+# The left panel shows plain income, and the slider sets the power in the middle one. Slide it up to
+# 1, then down towards 0, and compare the cloud with those on either side.
 
 
 # %%
-def draw_power(power=0.5):
-    ax = sns.regplot(x=world_1982["gdpPercap"] ** power, y=world_1982["lifeExp"], ci=None)
-    ax.set(xlabel=f"GDP per head (dollars) to the power {power}", ylabel=LIFE)
+def draw_power(power=0.1):
+    income = world_1982["gdpPercap"]
+    rulers = {"Income": income, f"Income to the power {power}": income**power}
+    rulers["Log of income"] = np.log(income)
+    _, axes = plt.subplots(1, 3, figsize=(9.5, 3.4), sharey=True)
+    for ax, (name, values) in zip(axes, rulers.items(), strict=True):
+        sns.regplot(x=values, y=world_1982["lifeExp"], ci=None, scatter_kws={"s": 12}, ax=ax)
+        ax.set(xlabel=name, ylabel="")
+        ax.locator_params(axis="x", nbins=4)
+    axes[0].set(ylabel=LIFE)
     plt.show()
 
 
 ho.plots.slider(draw_power, power=[0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1])
 
 # %% [markdown]
-# Near zero the cloud is almost straight, and it stops changing shape. The ruler that it settles
-# on is the **logarithm**, on which equal steps are equal *ratios*: from \\$500 to \\$1,000 is as
-# far as from \\$10,000 to \\$20,000. In this course $\log$ is always the natural logarithm,
-# `np.log`, and `np.exp` undoes it.
+# With a power near zero the cloud is almost straight, and looks just like the one on the right,
+# which uses the **logarithm**. On that ruler, equal steps are equal *ratios*: from \\$500 to
+# \\$1,000 is as far as from \\$10,000 to \\$20,000. In this course $\log$ is always the natural
+# logarithm, `np.log`, and `np.exp` undoes it.
 
 # %% tags=["author"]
 assert np.corrcoef(world_1982["gdpPercap"] ** 0.01, np.log(world_1982["gdpPercap"]))[0, 1] > 0.9999
@@ -154,6 +164,11 @@ exercise.figure(
         ),
     },
     also=[lambda: mine.plot.scatter("gdpPercap", "lifeExp", logx=True)],
+    how="Draw the ordinary scatter plot of `mine`, in dollars. Then `.set(xscale='log')` "
+    "changes how the axis is spaced, and leaves the data alone. The same call sets the two "
+    "labels.",
+    why="On a log scale, each step along the axis multiplies income by the same amount. The "
+    "poor countries spread out, and the bend all but disappears.",
 )
 
 # %% [markdown]
@@ -178,12 +193,15 @@ per_doubling = log_input.params["np.log(gdpPercap)"] * np.log(2)
 print(f"{per_doubling:.2f} years")
 
 # %% [markdown]
-# Each doubling of income goes with about five more years of life. That compares countries; it
-# does not say what would happen if one country were handed the money.
+# Each doubling of income goes with about five more years of life. That compares countries; it does
+# not say what would happen if one country were handed the money. Rich and poor countries differ in
+# much else: between countries on the same continent, a doubling goes with under four years.
 
 # %% tags=["author"]
 assert round(log_input.params.iloc[1], 2) == 7.49
 assert round(per_doubling) == 5
+same_continent = smf.ols("lifeExp ~ np.log(gdpPercap) + continent", world_1982).fit()
+assert 3.5 < same_continent.params["np.log(gdpPercap)"] * np.log(2) < 4
 
 # %% [markdown]
 # ### Exercise: A quarter richer
@@ -226,6 +244,10 @@ exercise.number(
         lambda: np.diff(log_input.predict(pd.DataFrame({"gdpPercap": [4000, 5000]}))),
         lambda: 7.49 * np.log(1.25),
     ],
+    how="25% more means 1.25 times as much. Multiplying income by 1.25 adds `np.log(1.25)` to "
+    "its log. The prediction therefore rises by the slope times that step.",
+    why="Only the ratio of the two incomes matters. The gain is the same from $400 to $500 as "
+    "from $40,000 to $50,000.",
 )
 
 # %% [markdown]
@@ -256,10 +278,14 @@ log_log.params
 # large ratios. The highest income is 79 times the lowest, but the longest life expectancy is only
 # twice the shortest, and over so narrow a range the logarithm is nearly straight.
 #
-# What changes is the reading. Undo the log and the model becomes
-# $\hat y = e^{\hat\beta_0} x^{\hat\beta_1}$, so 1% more income goes with about 0.127% more life.
-# Economists call such a slope an *elasticity*. We shall keep this model, because targets such as
-# prices and sales often do need the log, and the habits that it demands are worth learning now.
+# What changes is how we read the slope, 0.127. Take a country with 1% more income than another. Its
+# log income is higher by $\log 1.01$, which is very nearly 0.01. So its predicted log life
+# expectancy is higher by $0.127 \times 0.01$, and a step that small in a log is a rise of 0.127%.
+# In short, **1% more income goes with 0.127% more life**. Economists call such a slope an
+# *elasticity*.
+#
+# We shall keep this model, because targets such as prices and sales often do need the log, and the
+# habits that it demands are worth learning now.
 
 # %% tags=["author"]
 assert np.allclose(log_log.params, [3.0526541, 0.1266013], atol=5e-8, rtol=0)
@@ -308,7 +334,16 @@ exercise.model(
         lambda: fit_to("np.log(lifeExp) ~ np.log(pop / 1e6) + np.log(gdpPercap / 1000)"),
         lambda: fit_to(my_fit.model.formula, mine.sort_index().reset_index()),
     ],
+    how="A variable that is to be read in percentages goes into the formula as a log. Here that "
+    "is true of the target and of both inputs, so each gets its own `np.log(...)`. The rows "
+    "are those of `mine`.",
+    why="Both slopes are elasticities, so they can be compared although dollars and people "
+    "cannot. Income's is much the larger: at a given income, a country's size says little "
+    "about how long its people live.",
 )
+
+# %% tags=["author"]
+assert my_fit.params["np.log(gdpPercap)"] > 2 * abs(my_fit.params["np.log(pop)"])
 
 # %% [markdown]
 # ## Predicting a new row
@@ -324,13 +359,14 @@ print(f"{in_logs:.3f} in logs, which is {np.exp(in_logs):.1f} years")
 
 # %% [markdown]
 # The formula finds its inputs by name, so the new table's column names must match the old ones
-# exactly. Misspell one, and the useful part of the long error message is its last line.
+# exactly. Misspell one, and you get a long error message. The useful part names the column that
+# could not be found.
 
 # %%
 try:
     log_log.predict(pd.DataFrame({"gdp": [10_000]}))
 except Exception as error:
-    print(str(error).splitlines()[-1])
+    print(error)
 
 # %% [markdown]
 # ### Exercise: From one thousand to three
@@ -387,6 +423,12 @@ exercise.number(
             * (3000 ** my_fit.params.iloc[1] - 1000 ** my_fit.params.iloc[1])
         )
     ],
+    how="Build a table with a row for each country, in plain dollars and people, since the "
+    "formula takes the logs. `my_fit.predict` answers in logs, so `np.exp` turns both "
+    "predictions into years. Then subtract the first from the second.",
+    why="With a logged target, tripling income multiplies life expectancy by a fixed factor. "
+    "How many years that makes depends on where you start, so each prediction must be in "
+    "years before you subtract.",
 )
 
 # %% [markdown]
@@ -472,6 +514,12 @@ exercise.number(
         ),
     },
     also=[lambda: np.diff(np.exp(my_fit.get_prediction(my_newcomer).conf_int()))],
+    how="Add a `pop` column to the one-row table, and pass it to `my_fit.get_prediction`. In "
+    "the summary, the two `mean_ci` columns are the ends of the interval, in logs. "
+    "Exponentiate each end, and then subtract.",
+    why="Fewer countries pin the curve down less well, so such an interval is usually wider "
+    "than the band above, which spans about 3 years there. It is still about the typical "
+    "country, and not about any single one.",
 )
 
 # %% [markdown]
@@ -550,6 +598,11 @@ exercise.table(
         ).nlargest(3),
     },
     also=[lambda: my_misses.sort_values().tail(3), lambda: my_surprises.round(2).to_dict()],
+    how="`log_log.predict(mine)` is in logs, so exponentiate it to get years. Subtracting that "
+    "from the actual life expectancy gives residuals labelled by country, and "
+    "`.nlargest(3)` keeps the top three.",
+    why="People in these countries lived longer than their income would suggest. The residuals "
+    "do not say why, but they show where to look for an input that the model lacks.",
 )
 
 # %% [markdown]
@@ -573,7 +626,8 @@ print(f"Log of income:   {sse(life, log_input.predict(world_1982)):6.0f}")
 
 # %% [markdown]
 # Changing the ruler removed about 40% of the line's SSE. From here on we use `ho.sse`, which does
-# the same sum after checking that the rows line up.
+# the same sum after checking that the rows line up. (Statsmodels keeps a fit's own SSE as
+# `fit.ssr`, for *sum of squared residuals*.)
 #
 # The units, squared years, are hard to feel. So it is usual to ask what share of the first
 # figure, the SSE of always predicting the mean $\bar y$, a model removes:
@@ -627,6 +681,12 @@ exercise.function(
         ),
     },
     also=[lambda actual, predicted: 1 - np.mean((actual - predicted) ** 2) / np.var(actual)],
+    how="The top of the fraction is the SSE of the predictions. The bottom is the SSE of "
+    "guessing `actual.mean()` for every row. Their ratio is the share of the error that "
+    "remains, so R² is 1 minus that.",
+    why="R² is 1 for perfect predictions, 0 for always guessing the mean, and negative for "
+    "anything worse than that. In scikit-learn, the same function is "
+    "`sklearn.metrics.r2_score`.",
 )
 
 # %% [markdown]
@@ -653,15 +713,20 @@ exercise.number(
         ),
     },
     also=[lambda: log_input.ssr / log_log.ssr],
+    how="Square each model's `.resid` and add the squares up, which gives its SSE on the scale "
+    "of its own target. Divide the total for `log_input` by the total for `log_log`.",
+    why="The arithmetic is right, but the ratio means nothing. One total is in squared years "
+    "and the other in squared logs.",
 )
 
 # %% [markdown]
 # Thousands of times better! Yet we saw the two curves almost on top of each other. What units is
 # each total in?
 #
-# One is in squared years and the other in squared logs. We could as well have "improved" a model
-# by measuring life in centuries. Nor does $R^2$ rescue the comparison, since each model's is a
-# share of the variation in a different target.
+# One is in squared years and the other in squared logs. We could as well have "improved" a model by
+# measuring life in centuries. Nor does $R^2$ rescue the comparison. It has no units, but one
+# model's $R^2$ is a share of the variation in years, and the other's is a share of the variation in
+# logs.
 
 # %% tags=["author"]
 assert tempting_ratio > 2000
@@ -707,10 +772,16 @@ exercise.number(
         lambda: log_input.ssr / ((life - np.exp(log_log.fittedvalues)) ** 2).sum(),
         lambda: 4648 / log_log_sse,
     ],
+    how="`log_input` already predicts years. `log_log` predicts logs, so exponentiate its "
+    "predictions first. Then give `ho.sse` the actual years and each set of predictions, "
+    "and divide.",
+    why="Measured in the same units on the same rows, the two models are within a few percent "
+    "of each other. The factor of thousands came from the units alone.",
 )
 
 # %% [markdown]
-# In the same units it is nearly a tie, as the picture said it should be.
+# In the same units it is nearly a tie, as the picture said it should be. A gap this small, on the
+# rows that both models were fitted to, is no reason to prefer either.
 
 # %% tags=["author"]
 assert 0.95 < fair_ratio < 1
@@ -761,9 +832,9 @@ print(f"with_year, all years: {ho.sse(world['lifeExp'], np.exp(with_year.predict
 print(f"with_year, 1982:      {ho.sse(life, np.exp(with_year.predict(world_1982))):6.0f}")
 
 # %% [markdown]
-# The first two lines make it look eleven times worse, but it was charged for twelve times as many
-# rows. On the same 142 rows it wins. **SSE compares models only on the same rows and in the same
-# units.**
+# The first two lines make it look eleven times worse, but its total adds up the misses of twelve
+# times as many rows. On the same 142 rows it wins. **SSE compares models only on the same rows and
+# in the same units.**
 
 # %% tags=["author"]
 assert round(ho.sse(world["lifeExp"], np.exp(with_year.fittedvalues)) / straight.ssr) == 11
@@ -787,9 +858,10 @@ exercise.written(
     "forecast_2100",
     points=3,
     rubric=[
-        "Reports about 102 years, not the log.",
-        "Says that a constant percentage rise is carried far beyond the years in the data.",
-        "Says that the band takes the form of the model for granted.",
+        "Reports about 102 years, not the log (1 point).",
+        "Says that a constant percentage rise is carried far beyond the years in the data (1 "
+        "point).",
+        "Says that the band takes the form of the model for granted (1 point).",
     ],
 )
 
@@ -808,9 +880,12 @@ earnings = np.array([1_000, 10_000, 100_000])
 print(f"exp of the mean log: {np.exp(np.log(earnings).mean()):.0f}; mean: {earnings.mean():.0f}")
 
 # %% [markdown]
-# Not nearly. Ten times more and ten times less cancel in logs, but in dollars the gain is much
-# larger than the loss. A model of $\log y$ estimates a mean log, so its exponentiated predictions
-# aim below the mean of $y$. That matters whenever you add predictions up, as in a budget.
+# Not nearly. On the log ruler, \\$1,000 and \\$100,000 are equally far from \\$10,000, so they
+# cancel. In dollars, one is \\$9,000 below and the other \\$90,000 above, so they do not.
+#
+# A model of $\log y$ has the same trouble. It estimates the mean of the logs, and `exp` of that is
+# below the mean of $y$. This matters whenever you add predictions up, as in a budget: the total
+# comes out too low.
 #
 # The residuals tell us how far below. If $e_i$ is a residual in logs, $\exp(e_i)$ is that row's
 # ratio of actual to predicted. The average of these ratios is the **smearing factor**, and
@@ -839,13 +914,20 @@ for ax, fit, target in zip(axes, [log_log, income_fit], ["Life expectancy", "Inc
 plt.show()
 
 # %% [markdown]
-# For life expectancy the ratios huddle round 1, and the correction is half a percent. For income
-# a few countries have several times what was predicted, and the correction is 24%. The noisier the
+# For life expectancy the ratios huddle round 1, and the correction is half a percent. For income a
+# few countries have several times what was predicted, and the correction is 24%. The noisier the
 # model, the more smearing matters.
+#
+# Being a mean, the factor is itself swayed by a few rows. The five largest ratios all belong to oil
+# exporters, and without those countries the correction would be 16%. Look at the
+# histogram before you trust the factor.
 
 # %% tags=["author"]
 assert round(smearing_factor(log_log), 3) == 1.005 and round(smearing_factor(income_fit), 2) == 1.24
 assert 3 < np.exp(income_fit.resid).max() < 8.8
+oil = ["Saudi Arabia", "Gabon", "Angola", "Libya", "Iraq"]
+assert income_fit.resid.nlargest(5).index.tolist() == oil
+assert round(smearing_factor(fit_to(income_fit.model.formula, world_1982.drop(oil))), 2) == 1.16
 
 # %% [markdown]
 # ### Exercise: Estimate a mean income
@@ -886,6 +968,11 @@ exercise.number(
         ),
     },
     also=[lambda: np.mean(np.exp(log_at_70 + my_income_fit.resid))],
+    how="Fit `np.log(gdpPercap) ~ lifeExp` to `mine`, and predict for a row with `lifeExp` 70. "
+    "That is a log, so exponentiate it. Then multiply by the smearing factor of this same "
+    "fit.",
+    why="`exp` of the prediction is a middling income for such countries. The mean is higher, "
+    "because a few are far richer than that, and the smearing factor adds the difference.",
 )
 
 # %% [markdown]
@@ -925,17 +1012,20 @@ exercise.choice(
         "a": "The numbers are large, but the last is only 3% above the first.",
         "b": "This has the widest range, but only because of its units. A log responds to ratios.",
     },
+    why="The largest farm is 900 times the smallest. A log responds to ratios, and over the "
+    "narrow ratios of the other two it is almost a straight line.",
 )
 
 # %% [markdown]
 # ### Quiz: A smaller SSE
 #
-# You add an input that is missing for 40 of the 142 countries, so statsmodels drops those rows.
-# The SSE falls by a quarter. What have you learnt? Store the letter as `quiz_2`.
+# You add an input that is missing for 40 of the 142 countries, so statsmodels drops those rows. The
+# SSE falls by a quarter. Which figure should you set beside the new SSE, to see whether the input
+# helps? Store the letter as `quiz_2`.
 #
-# - **a.** Little, until the old model is scored on the remaining rows
-# - **b.** The new input helps, since both SSEs have the same units
-# - **c.** The dropped countries were the hardest ones to predict
+# - **a.** The old model's SSE on the remaining 102 countries
+# - **b.** The old model's SSE on all of the 142 countries
+# - **c.** The old model's SSE on all 142, scaled by 102/142
 
 # %%
 quiz_2 = "a"
@@ -943,22 +1033,30 @@ quiz_2 = "a"
 # %%
 exercise.choice(
     "quiz_2",
-    hints=["An SSE is a total.", "What would dropping 40 rows at random do to it?"],
+    hints=[
+        "An SSE is a total over particular rows.",
+        "Are countries with missing figures a random sample?",
+    ],
     wrong={
-        "b": "Equal units are one of two conditions. How many terms does each sum have?",
-        "c": "Dropping 40 ordinary countries would also remove about a quarter of the total.",
+        "b": "That total has 40 more misses in it. Dropping 40 ordinary countries would remove "
+        "about a quarter of it, with no new input at all.",
+        "c": "That assumes that the 40 dropped countries were as hard to predict as the rest. "
+        "Countries with missing figures may well not be.",
     },
+    why="Only the same rows give a fair comparison. Scaling mends the number of rows, but not "
+    "which rows they are, and those with missing figures may be the hardest to predict.",
 )
 
 # %% [markdown]
 # ### Quiz: Adding up predictions
 #
-# A chain models the log of each shop's sales, exponentiates the predictions and adds them up. What
-# should it expect of the total? Store the letter as `quiz_3`.
+# A chain models the log of each shop's sales. Half of its shops sell twice what `exp` of the
+# prediction says, and the other half sell half of it, whatever their size. The exponentiated
+# predictions add up to \\$8 million. What are the total sales? Store the letter as `quiz_3`.
 #
-# - **a.** About right, because the residuals average to zero
-# - **b.** Too low, and more so when the residuals are large
-# - **c.** Too high, because `exp` magnifies the large values
+# - **a.** About \\$8 million
+# - **b.** About \\$10 million
+# - **c.** About \\$6.4 million
 
 # %%
 quiz_3 = "b"
@@ -966,11 +1064,14 @@ quiz_3 = "b"
 # %%
 exercise.choice(
     "quiz_3",
-    hints=["A total is a mean times a count.", "Recall the three earners."],
+    hints=["Find the smearing factor.", "It is the mean of the ratios of actual to predicted."],
     wrong={
-        "a": "They average to zero in logs. Do a doubling and a halving cancel in dollars?",
-        "c": "`exp` does stretch the top, but it is the actual sales that have the long tail.",
+        "a": "A doubling and a halving cancel in logs. Do they cancel in dollars?",
+        "c": "You have divided by the smearing factor. Do exponentiated predictions aim too "
+        "high or too low?",
     },
+    why="The ratios 2 and 0.5 average 1.25, which is the smearing factor, and 1.25 times 8 is "
+    "10. The residuals average zero in logs, and the total is still a fifth too low.",
 )
 
 # %% [markdown] tags=["notes"]

@@ -26,6 +26,7 @@ import pandas as pd
 import statsmodels.formula.api as smf
 
 import heldout as ho
+from heldout import poly  # noqa: F401  (formulas use it)
 
 ho.setup()
 
