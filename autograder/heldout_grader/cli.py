@@ -1,5 +1,6 @@
 """The `heldout` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import io
 import sys
 
 import typer
@@ -41,6 +42,10 @@ for command in (
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # On Windows a pipe or a file would get a code page that lacks ✓ and many names.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
     except (UserError, OSError) as error:

@@ -1,4 +1,5 @@
 import re
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -30,6 +31,11 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path):
     (tmp_path / "index.html").write_text("mine")
     assert "holds other files" in str(render("00", "--out", tmp_path).exception)
     assert (tmp_path / "index.html").read_text() == "mine"
+
+
+def test_without_sphinx_it_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sphinx", None)
+    assert 'pip install ".[book]"' in str(render("--out", tmp_path).exception)
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 import io
 import shutil
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 from heldout_grader.authoring.master import Master
@@ -24,6 +25,14 @@ SETTINGS = {
     "html_show_copyright": False,
     "suppress_warnings": ["myst.header", "myst.xref_missing"],
 }
+
+
+def require_sphinx() -> None:
+    if not all(map(find_spec, ["sphinx", "myst_parser", "furo"])):
+        raise UserError(
+            "The book needs Sphinx, which is not installed. In Held Out's folder, run "
+            '`python start.py book`, or `pip install ".[book]"` and then this command again.'
+        )
 
 
 def require_free(folder: Path) -> None:

@@ -73,8 +73,9 @@ def book(
 ) -> None:
     """Render the course as a static site, with executed figures."""
     from heldout_grader.book.pages import lesson_page
-    from heldout_grader.book.site import require_free, write_site
+    from heldout_grader.book.site import require_free, require_sphinx, write_site
 
+    require_sphinx()
     require_free(out)
     pages = for_each_lesson(
         lessons, lambda master, workers: lesson_page(master, workers, instructor)
