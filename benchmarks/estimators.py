@@ -68,14 +68,14 @@ def r_time(job: str, data: pd.DataFrame, formula: str, scope: str | None = None)
 
 
 def shape(formula: str, data: pd.DataFrame) -> str:
-    from heldout.design import build_design
+    from heldout._numerics.design import build_design
 
     return "{:,} × {:,}".format(*build_design(formula, data).x.shape)
 
 
 def ten_times(data: pd.DataFrame, response: str, formula: str) -> pd.DataFrame:
     """Each row ten times, with a simulated response: the formula's fit plus its noise."""
-    from heldout.design import build_design
+    from heldout._numerics.design import build_design
 
     design = build_design(formula, data)
     fitted = design.x @ np.linalg.lstsq(design.x, design.y)[0]

@@ -8,9 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from heldout.design import Floats, Mask, build_design, caller_namespace
+from heldout._numerics.arrays import Floats, Mask
+from heldout._numerics.callers import caller_namespace
+from heldout._numerics.design import build_design
+from heldout._numerics.least_squares import smallest_solution
+from heldout._numerics.threads import one_thread
+from heldout._progress import counted
 from heldout.metrics import rmse
-from heldout.progress import counted
 from heldout.splits import Positions, random_order, training_size
 
 Fitter = Callable[[pd.DataFrame], Any]
@@ -98,8 +102,11 @@ class _LeastSquares:
         sources = [
             data.columns.intersection(list(spec.factor_variables[f])) for f in spec.factor_contrasts
         ]
-        self.level_codes = [data.groupby(list(s)).ngroup().to_numpy() for s in sources if len(s)]
+        self.level_codes = [
+            data.groupby(list(s), observed=True).ngroup().to_numpy() for s in sources if len(s)
+        ]
 
+    @one_thread()
     def predictions(self, train: Positions, test: Positions) -> tuple[Floats, Floats]:
         levels_seen = all(np.isin(codes[test], codes[train]).all() for codes in self.level_codes)
         if self.row_by_row and levels_seen:
@@ -108,8 +115,7 @@ class _LeastSquares:
             # Encoding afresh keeps the test rows out of the fit, and names any unseen level.
             design = build_design(self.formula, self.data.iloc[train], self.namespace)
             x_train, x_test = design.x, design.encoder.matrix(self.data.iloc[test])
-        # statsmodels' cutoff, so that a rank-deficient design gets the same coefficients.
-        coefficients = np.linalg.lstsq(x_train, self.y[train], rcond=1e-15)[0]
+        coefficients = smallest_solution(x_train, self.y[train])[0]
         return x_train @ coefficients, x_test @ coefficients
 
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from heldout.tables import fitted_model, glance, level_in, tidy
+from heldout.fits import read_fit
+from heldout.tables import glance, level_in, tidy
 
 
 def regression_table(
@@ -55,11 +56,10 @@ def _coefficients(fit: Any, hidden: list[str], digits: int) -> pd.Series:
 
 
 def _summary(fit: Any, digits: int) -> pd.Series:
-    fit, overall = fitted_model(fit), glance(fit).iloc[0]
-    response = fit.model.endog_names if hasattr(fit, "model") else fit.formula.partition("~")[0]
+    overall = glance(fit).iloc[0]
     return pd.Series(
         {
-            "Response": response.strip(),
+            "Response": read_fit(fit).response(),
             "Rows": f"{overall['nobs']:,.0f}",
             "R²": _rounded(overall["r_squared"], digits),
             "Residual SD": _rounded(overall["sigma"], digits),

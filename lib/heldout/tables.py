@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from heldout.fits import read_fit
+
 
 def tidy(fit: Any, confidence: float = 0.95) -> pd.DataFrame:
     """One row per coefficient, with its standard error, test and confidence interval.
@@ -21,11 +23,10 @@ def tidy(fit: Any, confidence: float = 0.95) -> pd.DataFrame:
         raise ValueError(f"`confidence` is a share such as 0.95, not {confidence!r}.")
     from scipy import stats  # slow to import, and only needed here
 
-    fit = fitted_model(fit)
-    estimate, std_error = pd.Series(fit.params), pd.Series(fit.bse)
+    fit = read_fit(fit)
+    estimate, std_error = fit.estimates, fit.std_errors
     statistic = estimate / std_error
-    degrees = getattr(fit, "df_resid_inference", fit.df_resid)
-    reference = stats.t(degrees) if getattr(fit, "use_t", True) else stats.norm()
+    reference = stats.t(fit.degrees())
     margin = reference.isf((1 - confidence) / 2) * std_error
     columns = {
         "estimate": estimate,
@@ -42,7 +43,8 @@ def glance(fit: Any) -> pd.DataFrame:
     """One row about the whole fit. Every figure in it describes the training rows.
 
     `dropped` counts the rows left out for missing values, and `rank` the coefficients that the
-    data can determine. A figure that this kind of model does not have is NaN.
+    data can determine. `sigma` and `rmse` are in the response's units and ignore any weights.
+    A figure that this kind of model does not have is NaN.
 
     >>> import heldout as ho, statsmodels.formula.api as smf
     >>> fit = smf.ols("price ~ livingArea", ho.datasets.saratoga()).fit()
@@ -50,21 +52,17 @@ def glance(fit: Any) -> pd.DataFrame:
        nobs  dropped  rank  r_squared
     0  1728        0     2      0.507
     """
-    fit = fitted_model(fit)
-    nobs = int(fit.nobs)
-    model = getattr(fit, "model", None)
-    lost = getattr(getattr(model, "data", None), "missing_row_idx", [])
-    squared_errors = getattr(fit, "ssr", np.nan)
+    fit = read_fit(fit)
     row = {
-        "nobs": nobs,
-        "dropped": getattr(fit, "dropped", len(lost)),
-        "rank": nobs - round(fit.df_resid),
-        "r_squared": getattr(fit, "rsquared", np.nan),
-        "adj_r_squared": getattr(fit, "rsquared_adj", np.nan),
-        "sigma": np.sqrt(np.divide(squared_errors, fit.df_resid)),
-        "rmse": np.sqrt(squared_errors / nobs),
-        "aic": getattr(fit, "aic", np.nan),
-        "bic": getattr(fit, "bic", np.nan),
+        "nobs": fit.nobs,
+        "dropped": fit.dropped(),
+        "rank": fit.nobs - round(fit.df_resid),
+        "r_squared": fit.figure("rsquared"),
+        "adj_r_squared": fit.figure("rsquared_adj"),
+        "sigma": np.sqrt(np.divide(fit.squared_errors(), fit.df_resid)),
+        "rmse": np.sqrt(fit.squared_errors() / fit.nobs),
+        "aic": fit.figure("aic"),
+        "bic": fit.figure("bic"),
     }
     return pd.DataFrame([row])
 
@@ -114,36 +112,13 @@ def level_in(term: str, variable: str) -> str | None:
     return match["level"] if match and "]:" not in term else None
 
 
-def fitted_model(fit: Any) -> Any:
-    """The object that holds the coefficients and their standard errors."""
-    if hasattr(fit, "bse"):
-        return fit
-    if hasattr(fit, "trace"):
-        return fit.fit
-    if hasattr(fit, "lambda_min"):
-        raise TypeError("LASSO coefficients have no standard errors. Read them with .coef().")
-    if hasattr(fit, "exog"):
-        raise TypeError("This model is not fitted yet. Add .fit().")
-    raise TypeError(f"Expected a fitted model, not a {type(fit).__name__}.")
-
-
 def _with_baseline(rows: pd.DataFrame, fit: Any) -> pd.DataFrame:
-    for factor, known in _levels_by_factor(fit).items():
+    if isinstance(fit, pd.DataFrame):
+        raise ValueError("A table does not record its baseline level. Pass the fit itself.")
+    for factor, known in read_fit(fit).levels().items():
         if rows["term"].str.startswith(f"{factor}[T.").all():
             levels = pd.Index(map(str, known), name="level")
             complete = rows.set_index("level").reindex(levels)
             complete.loc[~levels.isin(rows["level"]), ["estimate", "conf_low", "conf_high"]] = 0.0
             return complete.reset_index()
     return rows
-
-
-def _levels_by_factor(fit: Any) -> dict[str, Any]:
-    try:
-        spec = fitted_model(fit).model.data.model_spec
-    except (TypeError, AttributeError):
-        raise ValueError("Only a statsmodels formula fit records its baseline level.") from None
-    if hasattr(spec, "factor_infos"):  # patsy
-        return {
-            f.name(): info.categories for f, info in spec.factor_infos.items() if info.categories
-        }
-    return {str(factor): coding.levels for factor, coding in spec.factor_contrasts.items()}

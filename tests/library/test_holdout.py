@@ -6,8 +6,8 @@ import pytest
 import statsmodels.formula.api as smf
 
 import heldout as ho
-from heldout import poly, progress  # noqa: F401 (for formulas)
-from heldout.design import MissingRowsWarning
+from heldout import _progress, poly  # noqa: F401 (for formulas)
+from heldout._numerics.design import MissingRowsWarning
 
 pytestmark = pytest.mark.filterwarnings("ignore:The design matrix is rank-deficient")
 ERRORS = ["train_rmse", "test_rmse"]
@@ -116,7 +116,7 @@ def test_bad_models_are_explained(houses, models, message):
 
 @pytest.mark.parametrize(("patience", "shown"), [(np.inf, False), (0, True)])
 def test_progress_shows_only_after_a_wait(houses, capsys, monkeypatch, patience, shown):
-    monkeypatch.setattr(progress, "PATIENCE_SECONDS", patience)
+    monkeypatch.setattr(_progress, "PATIENCE_SECONDS", patience)
     ho.repeated_holdout({"m": "price ~ age"}, houses, repeats=2)
     out, err = capsys.readouterr()
     assert ("50%" in out, bool(out), err) == (shown, shown, "")

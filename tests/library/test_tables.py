@@ -90,3 +90,22 @@ def test_regression_table_lines_up_terms_and_escapes_html(houses):
     assert table.loc["fuel"].tolist() == ["", "included"]
     assert "age_band[<= 2]" in str(table)
     assert "age_band[&lt;= 2]" in table._repr_html_()
+
+
+def test_errors_are_in_the_units_of_the_response(houses):
+    weighted = smf.wls("price ~ livingArea", houses, weights=1 / houses["livingArea"]).fit()
+    logit = smf.logit("old ~ livingArea", houses.eval("old = 1 * (age > 20)")).fit(disp=False)
+    for fit in weighted, logit, smf.rlm("price ~ livingArea", houses).fit():
+        row = ho.glance(fit).iloc[0]
+        assert row["rmse"] == pytest.approx(ho.rmse(fit.model.endog, fit.predict(houses)))
+        assert row["sigma"] == pytest.approx(row["rmse"], rel=1e-3)
+
+
+def test_every_kind_of_fit_knows_its_baseline(houses):
+    expected = ho.extract_coef(smf.ols("price ~ fuel + sewer", houses).fit(), "fuel", baseline=True)
+    for fit in [
+        ho.step("price ~ fuel + sewer", houses, k=0),
+        ho.fixed_effects("price ~ fuel", houses, "sewer"),
+        ho.fit_redundant(smf.ols("price ~ fuel + sewer", houses)),
+    ]:
+        pd.testing.assert_frame_equal(ho.extract_coef(fit, "fuel", baseline=True), expected)

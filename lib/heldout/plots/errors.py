@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogFormatter
 from numpy.typing import ArrayLike
 
+from heldout.fits import read_fit
 from heldout.metrics import Vector, paired
 from heldout.plots.canvas import GUIDE, TEST, TRAIN, axes_or_new, mark_penalties
-from heldout.tables import fitted_model
 
 
 def actual_vs_predicted(
@@ -40,11 +40,7 @@ def residuals(
     'Residual (actual − predicted)'
     """
     if predicted is None:
-        fit = fitted_model(actual)
-        if not hasattr(fit, "fittedvalues"):
-            raise TypeError("For this kind of model, pass the actual and the predicted values.")
-        actual = pd.Series(fit.model.endog, name=fit.model.endog_names)
-        predicted = np.asarray(fit.fittedvalues)
+        actual, predicted = read_fit(actual).training_rows()
     truth, guess = paired(actual, predicted)
     ax = axes_or_new(ax)
     _scatter(guess, truth - guess, color, ax)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from heldout.design import Floats
+from heldout._numerics.arrays import Floats
 
 
 class Inverse:

@@ -10,7 +10,7 @@ from formulaic import Formula
 from formulaic.parser.algos.tokenize import tokenize
 from formulaic.parser.types import Term as FormulaicTerm
 
-from heldout.design import parse_formula
+from heldout._numerics.parsing import parse_formula
 
 # A term is the set of variables that it multiplies. The intercept is the empty set.
 Term = frozenset[str]

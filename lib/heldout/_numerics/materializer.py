@@ -1,4 +1,7 @@
-"""formulaic's encoder, extended to check each variable as it is evaluated."""
+"""formulaic's encoder, extended to check each variable as it is evaluated.
+
+formulaic has no public hook for this, so pyproject.toml holds it to the versions that are tested.
+"""
 
 from __future__ import annotations
 
@@ -12,41 +15,11 @@ from formulaic.errors import FormulaicError
 from formulaic.materializers import FactorValues, PandasMaterializer
 from numpy.typing import NDArray
 
+from heldout._numerics.columns import check_frame, check_levels, levels_present, some_of
 from heldout.polynomials import poly
 
 # Products and powers, which silently wrap around when whole numbers overflow.
 _ARITHMETIC = re.compile(r"(I\(|np\.)[^\[]*(\*|power|square)[^\[]*")
-
-
-def check_frame(data: object) -> None:
-    if not isinstance(data, pd.DataFrame):
-        raise TypeError(f"data must be a pandas DataFrame, not a {type(data).__name__}.")
-
-
-def check_levels(column: str, values: Any, known: pd.Index[Any]) -> None:
-    """Refuse values of a categorical column that are not among the known levels.
-
-    >>> check_levels("fuel", pd.Series(["gas", "wood"]), pd.Index(["gas", "oil"]))
-    Traceback (most recent call last):
-    ValueError: Column 'fuel' has a level that the training rows do not have: 'wood'. ...
-    """
-    present = _levels_present(values)
-    unseen = present[known.get_indexer(present) < 0]
-    if len(unseen):
-        raise ValueError(
-            f"Column {column!r} has {'a level' if len(unseen) == 1 else 'levels'} that the "
-            f"training rows do not have: {_some(unseen)}. The model knows {_some(known)}. "
-            "Drop those rows, or merge rare levels before splitting."
-        )
-
-
-def _levels_present(values: Any) -> pd.Index[Any]:
-    return pd.Index(pd.Series(values).drop_duplicates().dropna().tolist())
-
-
-def _some(levels: pd.Index[Any], limit: int = 8) -> str:
-    shown = ", ".join(map(repr, levels[:limit].tolist()))
-    return shown if len(levels) <= limit else f"{shown} and {len(levels) - limit:,} more"
 
 
 class Materializer(PandasMaterializer):  # type: ignore[misc]
@@ -92,10 +65,12 @@ class Materializer(PandasMaterializer):  # type: ignore[misc]
         for name in known:
             if "levels=" in name:  # C(x, levels=...) may list too few, or too many
                 values = self.values(name)[rows]
-                if len(unlisted := _levels_present(values).difference(known[name], sort=False)):
-                    raise ValueError(f"{name} does not list {_some(unlisted)}, which the data has.")
+                if len(unlisted := levels_present(values).difference(known[name], sort=False)):
+                    raise ValueError(
+                        f"{name} does not list {some_of(unlisted)}, which the data has."
+                    )
                 if not self.allow_empty_levels:
-                    known[name] = _levels_present(values)
+                    known[name] = levels_present(values)
         return known
 
     def values(self, name: str) -> Any:

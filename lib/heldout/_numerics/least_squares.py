@@ -1,12 +1,14 @@
-"""Least squares that sets redundant columns aside, by the rule of R's `lm`."""
+"""Least squares that is right at any scale, and where columns are redundant."""
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import lapack, qr
 
-from heldout.design import Floats, Mask
+from heldout._numerics.arrays import Floats, Mask
 
-# A column is aliased if the columns before it leave less than this share of its length.
+# As in R's `lm`, a column is aliased if the columns before it leave under this share of it.
 ALIASED = 1e-7
+# What the other columns leave of a column is rounding error below this share of its length.
+ROUNDING = 1e-12
 
 
 def lengths(matrix: Floats) -> Floats:
@@ -75,3 +77,29 @@ def triangulate(matrix: Floats, count: int) -> tuple[Floats, Mask]:
 def invert(triangle: Floats) -> Floats:
     """The inverse of an upper triangle, whatever lies below the diagonal."""
     return np.triu(lapack.dtrtri(triangle)[0]) if len(triangle) else triangle
+
+
+def smallest_solution(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """The shortest of the coefficient vectors that fit best, and a root of the inverse of X'X.
+
+    The root has as many columns as `x` has rank. A pseudo-inverse would take a column of small
+    numbers for rounding error, so the rank is judged with every column at length 1.
+    """
+    table = compress(x, y)
+    length = lengths(table[:, :-1])
+    rotation, triangle, order = qr(table[:, :-1] / length, mode="economic", pivoting=True)
+    rank = int(np.sum(np.abs(triangle.diagonal()) > ROUNDING))
+    triangle, length = triangle[:rank], length[order, None]
+    inverse, spare = invert(triangle[:, :rank]), len(order) - rank
+    root = np.vstack([inverse, np.zeros((spare, rank))]) / length
+    if spare and rank:
+        # Each redundant column gives a change of coefficients that changes no fitted value.
+        slopes = inverse @ triangle[:, rank:]
+        slopes[np.abs(slopes) < 100 * ROUNDING] = 0
+        idle = np.vstack([slopes, -np.eye(spare)]) / length
+        idle /= lengths(idle)
+        root -= idle @ np.linalg.lstsq(idle, root, rcond=1e-10)[0]
+        # Undo what rounding in that change did to the fit.
+        root[:rank] += inverse @ (np.eye(rank) - triangle @ (root * length)) / length[:rank]
+    root = root[np.argsort(order)]
+    return root @ (table[:, -1] @ rotation[:, :rank]), root

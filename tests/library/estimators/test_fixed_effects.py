@@ -82,3 +82,43 @@ def test_nearly_collinear_inputs_keep_their_digits(countries):
     raw = ho.fixed_effects("lifeExp ~ year + I(year**2) + I(year**3)", countries, "country")
     orthogonal = ho.fixed_effects("lifeExp ~ poly(year, 3)", countries, "country")
     assert_allclose(raw.predict(countries), orthogonal.predict(countries), rtol=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({}, "ordinary"),
+        ({"se": "robust"}, "robust"),
+        ({"cluster": "continent"}, "clustered by continent (5 clusters)"),
+    ],
+)
+def test_the_summary_names_its_standard_errors(countries, options, words):
+    data = countries.assign(one=1)
+    with pytest.warns(UserWarning, match="No slope"):
+        fit = ho.fixed_effects("lifeExp ~ one + year", data, "country", **options)
+    assert f"Standard errors: {words}" in repr(fit)
+    without = ho.fixed_effects("lifeExp ~ year", data, "country", **options)
+    assert_allclose(fit.bse, [np.nan, without.bse["year"]])
+    assert ho.fixed_effects("lifeExp ~ 1", data, "country", **options).bse.empty
+
+
+def test_a_missing_cluster_drops_the_row(countries):
+    data = countries.assign(continent=countries["continent"].mask(countries.index < 2))
+    with pytest.warns(ho.MissingRowsWarning, match="continent: 2"):
+        fit = ho.fixed_effects("lifeExp ~ pop", data, "country", cluster="continent")
+    whole = ho.fixed_effects("lifeExp ~ pop", data[2:], "country", cluster="continent")
+    assert_allclose(fit.bse, whole.bse)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"se": "cluster"}, 'write cluster="column"'),
+        ({"se": "ordinary", "cluster": "year"}, "not ordinary"),
+        ({"cluster": "Year"}, "`cluster` must name"),
+        ({"cluster": "one"}, "several clusters"),
+    ],
+)
+def test_bad_standard_errors_are_explained(countries, options, message):
+    with pytest.raises(ValueError, match=message):
+        ho.fixed_effects("lifeExp ~ pop", countries.assign(one=1), "country", **options)

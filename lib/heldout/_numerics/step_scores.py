@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from heldout.design import Floats
-from heldout.least_squares import ALIASED, invert, triangulate
+from heldout._numerics.arrays import Floats
+from heldout._numerics.least_squares import ALIASED, invert, triangulate
 
 Columns = list[int]
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import heldout as ho
-from heldout.design import MissingRowsWarning, build_design
+from heldout._numerics.design import MissingRowsWarning, build_design
 
 MEDIUM = (
     "lotSize + age + livingArea + pctCollege + bedrooms + fireplaces + bathrooms + rooms"

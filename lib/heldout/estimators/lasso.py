@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from heldout.design import Design, Mask, build_design, describe_rows, warn
-from heldout.lasso_search import PenaltySearch
+from heldout._numerics.arrays import Mask
+from heldout._numerics.callers import warn
+from heldout._numerics.design import Design, build_design, describe_rows
+from heldout._numerics.lasso_search import PenaltySearch
 from heldout.splits import fold_labels
 
 Penalty = Literal["min", "1se"] | float

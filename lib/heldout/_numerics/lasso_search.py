@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lapack, solve_triangular
 
-from heldout.design import Floats
-from heldout.lasso_solver import Problem, Sample, Solver
+from heldout._numerics.arrays import Floats
+from heldout._numerics.lasso_solver import Problem, Sample, Solver
 
 GRID_SIZE = 100
 # The search pauses only once the error has risen at this many penalties in a row.

@@ -1,8 +1,8 @@
 # Writes R's answers beside this file, so that the tests run without R.
-# Run from the repository's root: Rscript tests/library/r_answers/make.R
+# Run from the repository's root: Rscript tests/library/estimators/r_answers/make.R
 # Needs the glmnet and jsonlite packages. The small tables come from R's own datasets package.
 suppressMessages(library(glmnet))
-here <- "tests/library/r_answers"
+here <- "tests/library/estimators/r_answers"
 
 small <- list(
   mtcars = mtcars, swiss = swiss, longley = longley, npk = npk,

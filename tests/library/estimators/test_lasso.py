@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import heldout as ho
-from heldout.lasso_inverse import Inverse
-from heldout.lasso_search import PenaltySearch
+from heldout._numerics.lasso_inverse import Inverse
+from heldout._numerics.lasso_search import PenaltySearch
 
 HOUSES = "price ~ livingArea + bathrooms + age + rooms + fuel"
 

@@ -9,7 +9,8 @@ from formulaic import model_matrix
 from numpy.testing import assert_allclose
 
 import heldout as ho
-from heldout.design import MissingRowsWarning, build_design, check_formula
+from heldout._numerics.design import MissingRowsWarning, build_design
+from heldout._numerics.parsing import check_formula
 
 ESTIMATORS = {
     "step": lambda formula, data: ho.step(formula, data, k=0),

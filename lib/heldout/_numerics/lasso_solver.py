@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lapack
 
-from heldout.design import Floats, Mask
-from heldout.lasso_inverse import Inverse
+from heldout._numerics.arrays import Floats, Mask
+from heldout._numerics.lasso_inverse import Inverse
 
 Columns = NDArray[np.intp]
 

@@ -71,3 +71,10 @@ def test_fixed_effects_match_lm_with_indicators(r):
     assert_allclose(fit.bse, r["bse"], rtol=1e-8)
     assert fit.df_resid == r["df_resid"]
     assert_allclose(fit.predict(data.iloc[r["probes"]]), r["predictions"], rtol=1e-8)
+
+
+@cases("pyfixest")
+def test_robust_and_clustered_errors_match_pyfixest(r):
+    fit = ho.fixed_effects(r["formula"], table(r), r["group"], se="robust", cluster=r["cluster"])
+    assert_allclose(fit.bse, r["bse"], rtol=1e-8)
+    assert_allclose(ho.tidy(fit)["conf_low"], r["conf_low"], rtol=1e-8)

@@ -9,20 +9,15 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from heldout.design import (
-    FUNCTIONS,
-    Encoder,
-    Floats,
-    build_design,
-    caller_namespace,
-    describe_rows,
-    plain_columns,
-    portable,
-    warn,
-)
-from heldout.least_squares import compress, lengths
-from heldout.step_scope import Scope, Term, pieces
-from heldout.step_scores import Candidate
+from heldout._numerics.arrays import Floats
+from heldout._numerics.callers import caller_namespace, warn
+from heldout._numerics.columns import plain_columns
+from heldout._numerics.design import Encoder, build_design, describe_rows
+from heldout._numerics.least_squares import compress, lengths
+from heldout._numerics.parsing import FUNCTIONS, portable
+from heldout._numerics.step_scope import Scope, Term, pieces
+from heldout._numerics.step_scores import Candidate
+from heldout._numerics.threads import one_thread
 
 # Moves whose AIC differs by less are tied and the first wins, so rounding never picks the path.
 TIE = 1e-7
@@ -48,8 +43,10 @@ class StepResult:
         """The chosen model, fitted by statsmodels on the rows that the search used."""
         import statsmodels.formula.api as smf
 
+        from heldout.estimators.redundant import fit_redundant
+
         namespace = {**FUNCTIONS, **self._encoder.namespace}
-        return smf.ols(self.formula, plain_columns(self._data), eval_env=namespace).fit()
+        return fit_redundant(smf.ols(self.formula, plain_columns(self._data), eval_env=namespace))
 
     def predict(self, data: pd.DataFrame) -> "pd.Series[float]":
         """The chosen model's prediction for each row; NaN where an input is missing."""
@@ -71,6 +68,7 @@ class StepResult:
         )
 
 
+@one_thread()
 def step(
     formula: str,
     data: pd.DataFrame,

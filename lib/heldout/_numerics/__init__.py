@@ -1,0 +1,1 @@
+"""Design matrices and solvers. Nothing here is public."""

@@ -1,0 +1,1 @@
+"""The fits that statsmodels and scikit-learn do not offer in this form."""
