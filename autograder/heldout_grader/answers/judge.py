@@ -60,6 +60,8 @@ def _assess(exercise: Exercise, answer: Plain) -> tuple[float, Problem | None]:
 
 def judge(exercise: Exercise, answer: Plain) -> Verdict:
     share, problem = _assess(exercise, answer)
+    if problem and any(same_answer(exercise, answer, other) for other in exercise.accepted):
+        share, problem = 1.0, None
     if problem is None and exercise.reference is None:
         message = f"`{exercise.name}` has the right form. It is marked after you hand it in."
         return Verdict("unmarked", 0.0, message)

@@ -46,6 +46,8 @@ class Exercise:
     how: str = ""
     why: str = ""
     rubric: list[str] = field(default_factory=list)
+    # Right answers that differ from the reference.
+    accepted: list[Plain] = field(default_factory=list)
 
     @property
     def rule(self) -> Kind:

@@ -51,7 +51,8 @@ def agree(found: ArrayLike, wanted: ArrayLike, rules: Plain) -> NDArray[np.bool_
         leading = np.floor(np.log10(size))
         ranked = np.sort(leading[np.isfinite(leading)], axis=None)
         typical = ranked[(len(ranked) - 1) // 2] if len(ranked) else leading
-        for first, digits in product((leading, typical), range(FEWEST_DIGITS, MOST_DIGITS)):
+        fewest = rules.get("digits", FEWEST_DIGITS)
+        for first, digits in product((leading, typical), range(fewest, MOST_DIGITS)):
             if same.all():
                 break
             unit = 10.0 ** (first - digits + 1)
@@ -79,6 +80,8 @@ def name_slip(found: ArrayLike, wanted: ArrayLike) -> None:
             raise Problem(code)
 
 
-def is_coarse(found: float, wanted: float) -> bool:
-    """Whether `found` is the right number, rounded to too few digits."""
-    return found != 0 and any(found == float(f"{wanted:.{digits}g}") for digits in (1, 2))
+def digits_wanted(found: float, wanted: float, rules: Plain) -> str:
+    """How many digits to keep, in words, if `found` is the right number rounded too far."""
+    fewest = rules.get("digits", FEWEST_DIGITS)
+    coarse = found != 0 and any(found == float(f"{wanted:.{n}g}") for n in range(1, fewest))
+    return ("three", "four", "five", "six", "seven")[fewest - FEWEST_DIGITS] if coarse else ""

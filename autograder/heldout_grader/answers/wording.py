@@ -14,8 +14,8 @@ WORDING = {
     "not_finite": "{subject} is {found}. Look for missing values, or the log of zero.",
     "high": "{subject} is {found}, which is too high.",
     "low": "{subject} is {found}, which is too low.",
-    "coarse": "{subject} is {found}, which is rounded too far. Keep at least three significant "
-    "digits.",
+    "coarse": "{subject} is {found}, which is rounded too far. Keep at least {digits} "
+    "significant digits.",
     "near": "{subject} is {found}: close, but not the same number. Check which rows and which "
     "model you used, and that you did not round along the way.",
     "sign": "{subject} has the wrong sign. Check the order of your subtraction.",
@@ -32,10 +32,11 @@ WORDING = {
     "unlabelled": "{subject} has lost its row labels.",
     "order": "{subject} holds the right rows in the wrong order.",
     "cell": "{subject} first differs in {where}, where you have {found}.",
-    "rounded": "{subject} has {found} in {where}, which is rounded too far. Keep at least three "
+    "rounded": "{subject} has {found} in {where}, which is rounded too far. Keep at least {digits} "
     "significant digits.",
     "text_values": "{subject} has text in {where}, but numbers are wanted there.",
     "option": "{subject} should be one letter in quotes, out of {options}.",
+    "true_or_false": "{subject} should be `True` or `False`.",
     "not_a_name": "{subject} should hold only names in quotes, but `{found}` is not one.",
     "word": "{subject} includes `{found}`, which is not right.",
     "no_words": "{subject} is empty, but should hold at least one name.",
@@ -74,5 +75,6 @@ WORDING = {
     "axis_label": "{subject} shows the right data. Now label its {axis} axis.",
     "threshold": "{subject} scores {found} ({metric}), which meets {met} of the {targets} targets.",
     "coverage": "{subject} covers {found} of the rows held back, which is too {how}.",
+    "ends_swapped": "{subject} gives lower ends that lie above its upper ends.",
     "width": "{subject} covers enough rows, but with intervals that are wider than allowed.",
 }

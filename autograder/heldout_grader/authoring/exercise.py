@@ -7,7 +7,7 @@ import sys
 import textwrap
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
@@ -16,12 +16,16 @@ import pandas as pd
 from heldout_grader.analysis.flow import WORD
 from heldout_grader.answers import arguments, calling
 from heldout_grader.answers.capture import capture
+from heldout_grader.answers.judge import judge
 from heldout_grader.answers.key import Exercise, Mistake, Plain
 from heldout_grader.answers.kinds import KINDS
+from heldout_grader.answers.kinds.choice import TRUE_OR_FALSE
 from heldout_grader.answers.kinds.figure import has_data
 from heldout_grader.answers.kinds.function import shape_of, show_call
+from heldout_grader.answers.kinds.intervals import interval_score as interval_score
 from heldout_grader.answers.kinds.scored import METRICS
 from heldout_grader.answers.kinds.table import plain_column
+from heldout_grader.answers.numbers import FEWEST_DIGITS, MOST_DIGITS
 from heldout_grader.answers.problems import Problem
 
 PROBE_ROWS = 30
@@ -70,15 +74,24 @@ def _try_out(make: Callable[..., Any], kind: str, probe: Plain, label: str) -> P
     return answer
 
 
+def _require_usable(answer: Plain, name: str, complaint: str) -> None:
+    if "problem" in answer:
+        problem = Problem(answer["problem"], **answer["details"])
+        raise ValueError(f"{complaint}: {problem.sentence(name)}")
+
+
 def _declare(name: str, kind: str, probe: Plain, rules: Plain, common: Common) -> Plain:
     if unknown := set(common) - set(Common.__annotations__):
         raise TypeError(f"exercise.{kind} takes no argument `{unknown.pop()}`")
     if not common.get("points", 1) > 0:
         raise ValueError("points must be above zero")
+    if not FEWEST_DIGITS <= (rules.get("digits") or FEWEST_DIGITS) <= MOST_DIGITS:
+        raise ValueError(f"digits must be from {FEWEST_DIGITS} to {MOST_DIGITS}")
     reference = capture(_solution(name), kind, probe, _namespace())
-    if "problem" in reference:
-        problem = Problem(reference["problem"], **reference["details"])
-        raise ValueError(f"the solution is not a usable {kind}: {problem.sentence(name)}")
+    _require_usable(reference, name, f"the solution is not a usable {kind}")
+    also = [_try_out(make, kind, probe, "an `also`") for make in common.get("also", [])]
+    for number, answer in enumerate(also, start=1):
+        _require_usable(answer, name, f"`also` number {number} is not a usable {kind}")
     mistakes = [
         Mistake(message, _try_out(make, kind, probe, f"the mistake '{message[:40]}'"))
         for message, make in common.get("mistakes", {}).items()
@@ -96,19 +109,26 @@ def _declare(name: str, kind: str, probe: Plain, rules: Plain, common: Common) -
         how=common.get("how", ""),
         why=common.get("why", ""),
     )
+    accepted = [answer for answer in also if judge(exercise, answer).status != "right"]
     declared.append(
         {
-            "exercise": asdict(exercise),
+            "exercise": asdict(replace(exercise, accepted=accepted)),
             "starter": textwrap.dedent(common.get("starter", "")).strip("\n").rstrip(),
-            "also": [_try_out(make, kind, probe, "an `also`") for make in common.get("also", [])],
+            "also": also,
         }
     )
     return reference
 
 
-def number(name: str, *, tolerance: float | None = None, **common: Unpack[Common]) -> None:
+def number(
+    name: str,
+    *,
+    tolerance: float | None = None,
+    digits: int | None = None,
+    **common: Unpack[Common],
+) -> None:
     """One number. An `int` must be matched exactly."""
-    rules: Plain = {"tolerance": tolerance}
+    rules: Plain = {"tolerance": tolerance, "digits": digits}
     if 0 < abs(capture(_solution(name), "number", {}, {}).get("number", 0)) < TINY:
         if tolerance is None:
             raise ValueError(
@@ -126,11 +146,17 @@ def table(
     ordered: bool = False,
     labelled: bool = False,
     tolerance: float | None = None,
+    digits: int | None = None,
     **common: Unpack[Common],
 ) -> None:
     """A list, array, Series or data frame. With `columns`, any others are ignored."""
     probe = {"columns": list(columns)} if columns else {}
-    rules = {"ordered": ordered, "labelled": labelled or None, "tolerance": tolerance}
+    rules = {
+        "ordered": ordered,
+        "labelled": labelled or None,
+        "tolerance": tolerance,
+        "digits": digits,
+    }
     reference = _declare(name, "table", probe, rules, common)
     if not reference["size"] or not reference["columns"]:
         raise ValueError("the solution is an empty table")
@@ -141,12 +167,17 @@ def names(name: str, **common: Unpack[Common]) -> None:
     _declare(name, "names", {}, {}, common)
 
 
-def choice(name: str, *, wrong: Mapping[str, str], **common: Unpack[Common]) -> None:
-    """One letter. `wrong` gives the reason against each of the others."""
+def choice(name: str, *, wrong: Mapping[Any, str], **common: Unpack[Common]) -> None:
+    """One letter, or `True` or `False`. `wrong` gives the reason against each other option."""
     if len(set(wrong.values())) < len(wrong):
         raise ValueError("each wrong option needs a reason of its own")
-    common["mistakes"] = {reason: letter.lower for letter, reason in wrong.items()}
-    options = sorted(letter.lower() for letter in [*wrong, _solution(name)])
+    listed = [*wrong, _solution(name)]
+    options = sorted(str(option).lower() for option in listed)
+    if options == TRUE_OR_FALSE:
+        common.setdefault("starter", f"{name} = ...  # True or False")
+    elif not all(isinstance(option, str) for option in listed):
+        raise ValueError("the options are letters, or else `True` and `False`")
+    common["mistakes"] = {reason: str(option).lower for option, reason in wrong.items()}
     _declare(name, "choice", {}, {"options": options}, common)
 
 
@@ -242,13 +273,26 @@ def intervals(
     *,
     call: tuple[Any, ...],
     actual: "pd.Series[Any]",
-    coverage: tuple[float, float],
-    widest: float,
+    level: float | None = None,
+    thresholds: Sequence[float] = (),
+    coverage: tuple[float, float] | None = None,
+    widest: float | None = None,
     **common: Unpack[Common],
 ) -> None:
-    """A function that returns `lower` and `upper` bounds, with a cap on their median width."""
+    """A function that returns `lower` and `upper` bounds, meant to hold a share `level` of rows.
+
+    Each threshold that their interval score meets earns a share. `coverage` and `widest` are
+    conditions for any marks.
+    """
+    if not (level and 0 < level < 1 if len(thresholds) else coverage and widest):
+        raise ValueError("give `level`, such as 0.9, and `thresholds` for the interval score")
     probe, rules = _probe_calls(name, [call])
-    rules |= {**_held_back(actual), "coverage": list(coverage), "widest": float(widest)}
+    rules |= _held_back(actual) | {
+        "level": level,
+        "thresholds": list(map(float, thresholds)) or None,
+        "coverage": coverage and list(coverage),
+        "widest": widest and float(widest),
+    }
     _declare(name, "intervals", probe, rules, common)
 
 

@@ -17,6 +17,7 @@ from heldout_grader.authoring.master_run import (
     record_claims,
 )
 from heldout_grader.authoring.notebooks import notebook_text, student_notebook
+from heldout_grader.authoring.soundness import unsound
 from heldout_grader.authoring.typed_answers import typed_answers_of
 from heldout_grader.errors import UserError
 from heldout_grader.marking.mark import mark
@@ -41,6 +42,7 @@ def _answers(key: Key, master_run: MasterRun) -> Iterator[str]:
     """Judge what the master computes now against `key`."""
     for exercise in key.checked:
         declared = master_run.declarations[exercise.name]
+        yield from unsound(declared.exercise)
         others = [(f"`also` number {n}", answer) for n, answer in enumerate(declared.also, start=1)]
         for label, answer in [("the solution", declared.exercise.reference or BLANK), *others]:
             if (verdict := judge(exercise, answer)).status != "right":
@@ -75,6 +77,7 @@ def _without_numbers(key: Key) -> Key:
             reference=None,
             probe={},
             rules={},
+            accepted=[],
             mistakes=[replace(m, answer={}) for m in e.mistakes],
         )
         for e in key.exercises

@@ -1,22 +1,26 @@
-"""One of a few options."""
+"""One of a few letters, or true or false."""
 
 from typing import Any
 
+import numpy as np
+
 from heldout_grader.answers.kind import Kind, Namespace, Plain
-from heldout_grader.answers.problems import Problem, wrong_type
+from heldout_grader.answers.problems import Problem
+
+TRUE_OR_FALSE = ["false", "true"]
 
 
 def capture(value: Any, probe: Plain, namespace: Namespace) -> Plain:
     if isinstance(value, list | tuple | set) and len(value) == 1:
         (value,) = value
-    if not isinstance(value, str):
-        raise wrong_type('one letter in quotes, such as `"a"`', value)
-    return {"choice": value.strip(" ().\n").lower()[:20]}
+    spelt = str(value) if isinstance(value, str | bool | np.bool_) else ""
+    return {"choice": spelt.strip(" ().\n").lower()[:20]}
 
 
 def check_form(answer: Plain, rules: Plain) -> None:
-    if answer["choice"] not in rules["options"]:
-        raise Problem("option", options=", ".join(rules["options"]))
+    if answer["choice"] not in (options := rules["options"]):
+        code = "true_or_false" if options == TRUE_OR_FALSE else "option"
+        raise Problem(code, options=", ".join(options))
 
 
 def compare(answer: Plain, reference: Plain, rules: Plain) -> None:

@@ -1,24 +1,39 @@
 """A function that gives intervals for rows held back."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from heldout_grader.answers import held_back
 from heldout_grader.answers.kind import Kind, Plain
 from heldout_grader.answers.kinds import function
-from heldout_grader.answers.kinds.scored import predictions
-from heldout_grader.answers.problems import Problem, about, too
+from heldout_grader.answers.problems import Problem, too
+
+ENDS = ["lower", "upper"]
+
+
+def interval_score(actual: ArrayLike, lower: ArrayLike, upper: ArrayLike, level: float) -> float:
+    """Width, plus 2 / (1 - level) times any miss. It is least on average at the true quantiles."""
+    truth, low, high = (np.asarray(each, dtype=float) for each in (actual, lower, upper))
+    missed_by = np.maximum(low - truth, 0) + np.maximum(truth - high, 0)
+    return float(np.mean(high - low + 2 / (1 - level) * missed_by))
 
 
 def score(answer: Plain, rules: Plain) -> tuple[float, Problem | None]:
-    with about("The result of `<name>`"):
-        lower, upper = predictions(answer, rules, ["lower", "upper"])
+    lower, upper = held_back.predictions(answer, rules, ENDS)
     actual = np.array(rules["actual"])
+    if np.mean(lower > upper) > 0.5:
+        raise Problem("ends_swapped")
     coverage = float(np.mean((lower <= actual) & (actual <= upper)))
-    least, most = rules["coverage"]
+    least, most = rules.get("coverage", (0, 1))
     if not least <= coverage <= most:
         raise Problem("coverage", found=f"{coverage:.1%}", how=too(coverage, most))
-    if np.median(upper - lower) > rules["widest"]:
+    if np.median(upper - lower) > rules.get("widest", np.inf):
         raise Problem("width")
-    return 1.0, None
+    if "thresholds" not in rules:
+        return 1.0, None
+    error = interval_score(actual, lower, upper, rules["level"])
+    metric = f"interval score, with {coverage:.1%} covered"
+    return held_back.targets_met(error, metric, rules["thresholds"])
 
 
 KIND = Kind(function.capture, function.compare, score, is_function=True)

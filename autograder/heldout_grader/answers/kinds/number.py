@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from heldout_grader.answers.kind import Kind, Namespace, Plain
-from heldout_grader.answers.numbers import ZERO, agree, is_coarse, name_slip, shorten
+from heldout_grader.answers.numbers import ZERO, agree, digits_wanted, name_slip, shorten
 from heldout_grader.answers.problems import Problem, wrong_type
 
 
@@ -33,8 +33,8 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
     if not np.isfinite(found):
         raise Problem("not_finite", found=found)
     name_slip(found, wanted)
-    if not whole and is_coarse(found, wanted):
-        raise Problem("coarse", found=f"{found:.7g}")
+    if not whole and (digits := digits_wanted(found, wanted, rules)):
+        raise Problem("coarse", found=f"{found:.7g}", digits=digits)
     if not whole and abs(found - wanted) <= 0.01 * abs(wanted):
         raise Problem("near", found=f"{found:.7g}")
     raise Problem("high" if found > wanted else "low", found=f"{found:.7g}")

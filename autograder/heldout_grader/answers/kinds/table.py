@@ -159,7 +159,9 @@ def _pair_columns(answer: Plain, reference: Plain) -> tuple[Columns, list[Column
     labels = _in_level_order(levels, reference["labels"])
     if UNNAMED in spare and len(unfilled := [name for name in wanted if name not in spare]) == 1:
         spare[unfilled[0]] = spare.pop(UNNAMED)
-    numbered = list(spare) == [str(i) for i in range(len(spare))] and not set(spare) & set(wanted)
+    # Columns that are only numbered, on either side, go by position.
+    counted = [str(i) for i in range(len(wanted))]
+    numbered = counted in (list(spare), list(wanted)) and not set(spare) & set(wanted)
     if len(spare) == len(wanted) and (len(wanted) == 1 or numbered):
         return dict(zip(wanted, spare.values(), strict=True)), labels
     if list(wanted) == [UNNAMED]:
@@ -233,9 +235,10 @@ def _compare_values(found: Columns, order: list[int], reference: Plain, rules: P
             raise Problem("cell", where=where, found="a missing value")
         if isinstance(item, str) and is_numeric(wanted):
             raise Problem("text_values", where=where)
-        near = numeric and isinstance(wanted[row], float) and numbers.is_coarse(item, wanted[row])
+        measured = numeric and isinstance(wanted[row], float)
+        digits = measured and numbers.digits_wanted(item, wanted[row], rules)
         shown = f"{item:.7g}" if isinstance(item, float) else f"`{item}`"
-        raise Problem("rounded" if near else "cell", where=where, found=shown)
+        raise Problem("rounded" if digits else "cell", where=where, found=shown, digits=digits)
 
 
 def _in_order_but_for_ties(order: list[int], columns: Columns) -> bool:

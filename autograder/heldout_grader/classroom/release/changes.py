@@ -27,6 +27,8 @@ def differences(before: Assignment, now: Assignment) -> Iterator[str]:
             yield f"{exercise.name} is worth {exercise.points:g}, not {was.points:g}."
         if was.rules != exercise.rules or not _alike(exercise, was.reference, exercise.reference):
             yield f"Corrected: {exercise.name} has a new answer."
+        elif len(was.accepted) != len(exercise.accepted):
+            yield f"Corrected: {exercise.name} accepts other answers than before."
         elif [m.message for m in was.mistakes] != [m.message for m in exercise.mistakes]:
             yield f"Corrected: {exercise.name} has new known mistakes."
     yield from (f"Removed: {name}." for name in old)
