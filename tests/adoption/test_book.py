@@ -5,6 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from heldout_grader import course
+from heldout_grader.answers.key import Key
 from heldout_grader.cli import app
 
 SOLUTION = 'houses["price"].median()'
@@ -18,6 +19,10 @@ def visible_text(page):
     return re.sub(r"<[^>]+>", "", page.read_text(encoding="utf-8")).replace("&quot;", '"')
 
 
+def packed_key(notebook):
+    return Key.from_text(re.search(r'packed=\\"([\w+/=]+)', notebook.read_text("utf-8"))[1])
+
+
 def test_only_the_instructors_edition_has_solutions(tmp_path):
     page = tmp_path / "00_start_here.html"
     assert render("00", "--out", tmp_path, "--instructor").exit_code == 0
@@ -25,6 +30,18 @@ def test_only_the_instructors_edition_has_solutions(tmp_path):
     assert render("00", "--out", tmp_path).exit_code == 0
     assert SOLUTION not in visible_text(page) and "Model answer" not in visible_text(page)
     assert "Hint 2" in visible_text(page)
+    offered = re.findall(r'<a download href="(.*?)"', page.read_text(encoding="utf-8"))
+    assert sorted((tmp_path / name).suffix for name in offered) == [".ipynb", ".whl"]
+    assert all((tmp_path / name).is_file() for name in offered)
+    assert packed_key(tmp_path / offered[0]).checked[0].reference
+
+
+def test_a_private_masters_notebook_holds_no_answers(tmp_path, sample_master):
+    address = "https://example.edu/stats/notebooks/"
+    assert render(sample_master.path, "--out", tmp_path, "--colab-url", address).exit_code == 0
+    notebook = tmp_path / "notebooks" / "sample.ipynb"
+    assert not any(e.reference or e.solution for e in packed_key(notebook).exercises)
+    assert f"{address}{next(tmp_path.rglob('*.whl')).name}" in notebook.read_text("utf-8")
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path):

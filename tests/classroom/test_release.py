@@ -21,7 +21,7 @@ def packed_key(path):
 
 def test_only_a_practice_release_holds_answers(tiny):
     for folder in ("source", "release"):
-        [path] = (tiny.root / folder / "tiny").iterdir()
+        [path] = (tiny.root / folder / "tiny").glob("*.ipynb")
         key = packed_key(path)
         assert [(e.reference, e.mistakes) for e in key.exercises] == [(None, [])] * 3
         assert not re.search("size \\* 2|sums add up|triple", path.read_text() + repr(key))

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 
+from heldout_grader import course
+from heldout_grader.answers.key import Key
 from heldout_grader.authoring.derive import derive_key
 from heldout_grader.authoring.master import Master, MasterCell
 from heldout_grader.authoring.master_run import MasterRun, record_if_available
+from heldout_grader.book import downloads
 from heldout_grader.roles import Role
 from heldout_grader.sandbox.pool import Workers
 from heldout_grader.sandbox.protocol import Output
@@ -16,8 +19,11 @@ from heldout_grader.student.notices import message_html, plain_markdown
 
 @dataclass
 class Page:
+    """`key` is what the lesson's notebook carries, if the book offers one."""
+
     text: str = ""
     images: dict[str, bytes] = field(default_factory=dict)
+    key: Key | None = None
 
 
 def _fenced(kind: str, body: str, length: int = 5) -> str:
@@ -34,11 +40,13 @@ def _html_list(items: list[str]) -> str:
 
 
 class _Writer:
-    def __init__(self, master: Master, master_run: MasterRun, instructor: bool) -> None:
+    def __init__(
+        self, master: Master, master_run: MasterRun, instructor: bool, practice: bool
+    ) -> None:
         self.master, self.master_run, self.instructor = master, master_run, instructor
-        self.page = Page()
-        student_cells = derive_key(master, master_run).cells
-        self.student_copy = {(cell.role, cell.exercise): cell.source for cell in student_cells}
+        key = derive_key(master, master_run)
+        self.page = Page(key=(key if practice else key.without_answers()) if key.checked else None)
+        self.student_copy = {(cell.role, cell.exercise): cell.source for cell in key.cells}
 
     def _output(self, output: Output) -> str:
         if output.kind == "png":
@@ -85,10 +93,15 @@ class _Writer:
                 yield _box(heading, "caution", _html_list(points))
 
     def write(self) -> Page:
-        blocks = (block for cell in self.master.cells for block in self._blocks(cell))
+        blocks = [block for cell in self.master.cells for block in self._blocks(cell)]
+        if self.page.key:
+            blocks.insert(1, _fenced("{raw} html", downloads.links(self.page.key)))
         self.page.text = "\n\n".join(blocks) + "\n"
         return self.page
 
 
-def lesson_page(master: Master, workers: Workers, instructor: bool) -> Page:
-    return _Writer(master, record_if_available(master, workers), instructor).write()
+def lesson_page(master: Master, workers: Workers, instructor: bool, practice: bool | None) -> Page:
+    """Unless `practice` says otherwise, only the course's public lessons carry their answers."""
+    if practice is None:
+        practice = instructor or master.path in course.masters()
+    return _Writer(master, record_if_available(master, workers), instructor, practice).write()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.welcome import INTRODUCTION, course_map
+from heldout_grader.book.downloads import write_downloads
 from heldout_grader.book.pages import Page
 from heldout_grader.errors import UserError
 from heldout_grader.files import write_text
@@ -45,7 +46,9 @@ def _index(masters: list[Master], title: str) -> str:
     return "\n\n".join([f"# {title}", INTRODUCTION, course_map(masters, ".md"), contents])
 
 
-def write_site(pages: list[tuple[Master, Page]], folder: Path, instructor: bool) -> Path:
+def write_site(
+    pages: list[tuple[Master, Page]], folder: Path, instructor: bool, colab_url: str
+) -> Path:
     from sphinx.application import Sphinx
 
     title = "Held Out: instructor's edition" if instructor else "Held Out"
@@ -61,6 +64,7 @@ def write_site(pages: list[tuple[Master, Page]], folder: Path, instructor: bool)
         cache = Path(scratch, "cache")
         Sphinx(source, None, site, cache, "html", settings, None, warnings).build()
         print(warnings.getvalue(), end="")
+        write_downloads([(master, page.key) for master, page in pages if page.key], site, colab_url)
         # An earlier edition's files go, so that none of its solutions is left behind.
         if (folder / MARKER).exists():
             earlier = (folder / MARKER).read_text(encoding="utf-8").splitlines()

@@ -77,4 +77,6 @@ def configure(config: Any) -> None:
     config.Autograde.sanitize_preprocessors = [RefusePersonal, *checks]
     # Under another backend, a kernel draws each plot on top of the one before.
     os.environ.pop("MPLBACKEND", None)
+    # The package for Colab would otherwise be copied with every submission.
+    config.CourseDirectory.ignore.append("heldout_*.whl")
     config.ExportApp.plugin_class = QuotedExport

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from heldout_grader import course
+from heldout_grader.commands.options import ColabUrl, Practice
 from heldout_grader.roles import Role
 
 if TYPE_CHECKING:
@@ -70,17 +71,26 @@ def book(
     instructor: Annotated[
         bool, typer.Option("--instructor", help="Include solutions, rubrics and teaching notes.")
     ] = False,
+    practice: Practice = None,
+    colab_url: ColabUrl = None,
 ) -> None:
-    """Render the course as a static site, with executed figures."""
+    """Render the course as a static site, with executed figures and notebooks to download."""
+    from heldout_grader.authoring.colab import require_address
     from heldout_grader.book.pages import lesson_page
     from heldout_grader.book.site import require_free, require_sphinx, write_site
 
     require_sphinx()
     require_free(out)
+    require_address(colab_url or "")
     pages = for_each_lesson(
-        lessons, lambda master, workers: lesson_page(master, workers, instructor)
+        lessons, lambda master, workers: lesson_page(master, workers, instructor, practice)
     )
-    print(f"Open {write_site(list(pages), out, instructor)}")
+    index = write_site(written := list(pages), out, instructor, colab_url or "")
+    if any(page.key and page.key.checked[0].reference for _, page in written):
+        print(
+            f"Notebooks in {out / 'notebooks'} hold their answers. --no-practice leaves them out."
+        )
+    print(f"Open {index}")
 
 
 def validate(

@@ -17,6 +17,14 @@ Practice = Annotated[
     bool | None,
     typer.Option(help="Let `check` say what is right. The notebook then holds the answers."),
 ]
+ColabUrl = Annotated[
+    str | None,
+    typer.Option(
+        help="Where you will put the package for Colab, or its folder with a final /. "
+        "Without this, students upload it.",
+        metavar="ADDRESS",
+    ),
+]
 Personal = Annotated[
     bool | None, typer.Option(help="Draw each student's sample from the id that they type.")
 ]

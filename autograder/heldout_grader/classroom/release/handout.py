@@ -1,6 +1,9 @@
 """The notebook that students receive."""
 
+from pathlib import Path
+
 from heldout_grader.answers.key import Key
+from heldout_grader.authoring import colab
 from heldout_grader.authoring.derive import setup_source
 from heldout_grader.authoring.master import SEED_LINE
 from heldout_grader.authoring.notebooks import Notebook, student_notebook
@@ -21,7 +24,12 @@ def handout(assignment: Assignment) -> Key:
     if assignment.personal:
         key = key.with_source(Role.SEED, lambda source: SEED_LINE.sub(PERSONAL_SEED, source))
     packed = (key if assignment.practice else key.without_answers()).to_text()
-    return key.with_source(Role.SETUP, lambda _: setup_source(key.lesson, key.id, packed))
+    key = key.with_source(Role.SETUP, lambda _: setup_source(key.lesson, key.id, packed))
+    return colab.with_first_cell(key, colab.package_name(key.lesson), assignment.colab_url)
+
+
+def colab_package(assignment: Assignment) -> Path:
+    return assignment.notebook.with_name(colab.package_name(assignment.name))
 
 
 def handout_notebook(assignment: Assignment) -> Notebook:
@@ -34,6 +42,5 @@ def handout_notebook(assignment: Assignment) -> Notebook:
         if meta := cell["metadata"].get("nbgrader"):
             node = from_dict({**cell, "source": "".join(cell["source"])})  # type: ignore[no-untyped-call]
             meta |= {"checksum": compute_checksum(node), "cell_type": cell["cell_type"]}
-        if cell["id"] == "heldout-setup":
-            cell["metadata"] |= {"jupyter": {"source_hidden": True}, "cellView": "form"}
+    colab.fold_first_cell(notebook)
     return notebook

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from heldout_grader import course
 from heldout_grader.answers.key import Key, key_path
+from heldout_grader.authoring import colab
 from heldout_grader.authoring.build import build_key
 from heldout_grader.authoring.derive import derive_key
 from heldout_grader.authoring.master import Master, read_master
 from heldout_grader.authoring.master_run import Declaration, MasterRun
 from heldout_grader.authoring.notebooks import notebook_text
 from heldout_grader.classroom.release.changes import differences, keep_removed_marks
-from heldout_grader.classroom.release.handout import handout_notebook
+from heldout_grader.classroom.release.handout import colab_package, handout_notebook
 from heldout_grader.classroom.release.nbgrader_config import write_config
 from heldout_grader.classroom.store import nbgrader_db
 from heldout_grader.classroom.store.folder import Assignment, make_private_folder, released_lessons
@@ -58,12 +59,15 @@ def release(
     practice: bool | None = None,
     personal: bool | None = None,
     workers: Workers | None = None,
+    colab_url: str | None = None,
 ) -> tuple[Assignment, list[str]]:
     """The assignment, and what to tell the instructor. A setting of None stays as it was."""
     master = read_master(path)
     before = Assignment.load(root, master.name) if master.name in released_lessons(root) else None
     practice = bool(before and before.practice) if practice is None else practice
     personal = bool(before and before.personal) if personal is None else personal
+    colab_url = (before.colab_url if before else "") if colab_url is None else colab_url
+    colab.require_address(colab_url)
     if personal and practice:
         raise UserError(
             "--personal and --practice cannot be combined: one notebook cannot hold every "
@@ -74,7 +78,7 @@ def release(
     source = root / "source" / master.name / f"{master.name}.ipynb"
     if source.exists() and b'"heldout"' not in source.read_bytes():
         raise UserError(f"{source} is another assignment of the same name. Rename one of them.")
-    assignment = Assignment(root, _key(master, workers), practice, personal, str(path))
+    assignment = Assignment(root, _key(master, workers), practice, personal, str(path), colab_url)
     course_id = re.sub(r"\W+", "-", root.resolve().name, flags=re.ASCII).strip("-") or "course"
     notes = list(write_config(root, course_id))
     notes += [
@@ -97,6 +101,9 @@ def release(
             (target.parent / name).unlink(missing_ok=True)
         write_text(target, notebook_text(notebook))
         copy_files(master.paths_of(assignment.key.files), target.parent)
+    colab.write_package(
+        colab_package(assignment), {master.name: master.paths_of(assignment.key.files)}
+    )
     copy_files({path.name: path, **master.files()}, assignment.master_path.parent)
     (root / "keys").mkdir(mode=0o700, exist_ok=True)
     assignment.save()

@@ -31,6 +31,7 @@ class Assignment:
     practice: bool = False
     personal: bool = False
     origin: str = ""
+    colab_url: str = ""
 
     @classmethod
     def load(cls, root: Path, lesson: str) -> "Assignment":
@@ -47,6 +48,7 @@ class Assignment:
     def save(self) -> None:
         self.key.save(self.root)
         settings = {"practice": self.practice, "personal": self.personal, "origin": self.origin}
+        settings["colab_url"] = self.colab_url
         write_versioned(self.home / "release.json", {"key": self.key.id, **settings})
 
     def keep_roster(self, path: Path) -> None:
