@@ -76,6 +76,100 @@ def rossmann() -> tuple[pd.DataFrame, pd.DataFrame]:
     return days[[*daily, "SchoolHoliday"]], stores
 
 
+def renamed(table: pd.DataFrame, **columns: str) -> pd.DataFrame:
+    """Only the columns named, under new names."""
+    return pd.DataFrame({new: table[old] for new, old in columns.items()})
+
+
+def cars() -> pd.DataFrame:
+    models = r_table("ISLR", "Auto").query("cylinders in [4, 6, 8]").drop(columns="name")
+    return models.assign(
+        cylinders=models["cylinders"].map({4: "four", 6: "six", 8: "eight"}),
+        year=models["year"] + 1900,
+        origin=models["origin"].map({1: "America", 2: "Europe", 3: "Japan"}),
+    )
+
+
+def chicago_trains() -> pd.DataFrame:
+    days = r_table("modeldata", "Chicago")
+    days["date"] = pd.to_datetime(days["date"])
+    stations = days.loc[:, "Austin":"California"].columns
+    # A station's column holds its count of 14 days before, in thousands.
+    counts = days[stations].set_index(days["date"] - pd.Timedelta(days=14)).mul(1000).round()
+    counts = counts.loc["2015-08-01":"2016-07-31"]
+    counts = counts.loc[:, (counts > 100).all()].iloc[:, :12].astype(int)
+    riders = counts.reset_index().melt("date", var_name="station", value_name="riders")
+    riders["station"] = riders["station"].str.replace("_", "/")
+    riders["station"] = (
+        riders["station"].str.replace("/Park", " Park").str.replace("/Mart", " Mart")
+    )
+    riders["weekday"] = riders["date"].dt.day_name()
+    weather = renamed(days, date="date", temperature="temp", humidity="humidity", wind="wind")
+    return riders.merge(weather.round({"temperature": 1, "humidity": 1, "wind": 1}), on="date")
+
+
+def colleges() -> pd.DataFrame:
+    # Two colleges report more than 100 per cent.
+    listed = r_table("ISLR", "College").query("PhD <= 100 and `Grad.Rate` <= 100")
+    return renamed(
+        listed.assign(Private=listed["Private"].map({"Yes": "private", "No": "public"})),
+        tuition="Outstate",
+        spending="Expend",
+        graduation="Grad.Rate",
+        sector="Private",
+        applications="Apps",
+        students="F.Undergrad",
+        top_tenth="Top10perc",
+        board="Room.Board",
+        books="Books",
+        doctorates="PhD",
+        class_ratio="S.F.Ratio",
+        donors="perc.alumni",
+    )
+
+
+def computers() -> pd.DataFrame:
+    adverts = r_table("Ecdat", "Computers").iloc[::3]
+    return renamed(
+        adverts.assign(screen=adverts["screen"].astype(str) + " inch"),
+        price="price",
+        speed="speed",
+        disk="hd",
+        memory="ram",
+        month="trend",
+        listings="ads",
+        screen="screen",
+        cd_drive="cd",
+        multimedia="multi",
+        big_brand="premium",
+    )
+
+
+def diamonds() -> pd.DataFrame:
+    stones = r_table("ggplot2", "diamonds").query("x > 0").iloc[::27]
+    return renamed(
+        stones,
+        price="price",
+        carat="carat",
+        length="x",
+        depth="depth",
+        top="table",
+        cut="cut",
+        colour="color",
+        clarity="clarity",
+    )
+
+
+def texas_homes() -> pd.DataFrame:
+    months = r_table("ggplot2", "txhousing").query("2010 <= year <= 2014")
+    complete = months.notna().all(axis="columns").groupby(months["city"]).transform("all")
+    months = months[complete]
+    dates = pd.to_datetime(months[["year", "month"]].assign(day=1))
+    counts = renamed(months, sales="sales", price="median", listings="listings").astype(int)
+    when = {"date": dates, "city": months["city"], "month": dates.dt.month_name()}
+    return pd.DataFrame({**when, **counts, "inventory": months["inventory"]})
+
+
 def main() -> None:
     days, stores = rossmann()
     auctions, effects = simulate()
@@ -89,6 +183,8 @@ def main() -> None:
         "tractors.csv": auctions,
         "tractor_effects.csv": effects,
     }
+    for make in (cars, chicago_trains, colleges, computers, diamonds, texas_homes):
+        tables[f"{make.__name__}.csv"] = make()
     for name, table in tables.items():
         table.to_csv(FOLDER / name, index=False, lineterminator="\n")
         print(f"{name}: {len(table):,} rows, {table.shape[1]} columns")

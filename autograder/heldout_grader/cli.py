@@ -14,6 +14,7 @@ from heldout_grader.commands import (
     gradescope,
     lab,
     late,
+    problem_sets,
     release,
 )
 from heldout_grader.errors import UserError
@@ -28,10 +29,13 @@ app = typer.Typer(
 for command in (
     lab.lab,
     check.check,
+    problem_sets.practice,
+    problem_sets.copy,
     author.build,
     author.validate,
     author.book,
     release.release,
+    problem_sets.solution,
     grade.grade,
     late.late,
     export.export,

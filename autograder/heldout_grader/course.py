@@ -12,10 +12,26 @@ RETIRED = LESSONS / "retired"
 KEY_FOLDERS = [LESSONS, RETIRED]
 SOLUTIONS = ROOT / "solutions"
 WELCOME = "Welcome.ipynb"
+# With the name that jupytext has for each format.
+MASTER_SUFFIXES = {".py": "py:percent", ".ipynb": "ipynb"}
+
+
+def problem_sets() -> list[Path]:
+    return [*sorted(SOLUTIONS.glob("hw*.py")), *SOLUTIONS.glob("exam.py")]
 
 
 def masters() -> list[Path]:
-    return sorted(SOLUTIONS.glob("*.py"))
+    """Of the lessons."""
+    return sorted({*SOLUTIONS.glob("*.py")} - {*problem_sets()})
+
+
+def shipped_names() -> list[str]:
+    return [path.stem for path in [*masters(), *problem_sets()]]
+
+
+def names_a_file(wanted: str) -> bool:
+    path = Path(wanted)
+    return path.suffix in MASTER_SUFFIXES and (path.is_file() or path.name != wanted)
 
 
 def match_lesson(wanted: str, names: list[str]) -> str:
@@ -34,12 +50,11 @@ def match_lesson(wanted: str, names: list[str]) -> str:
 
 def find_master(wanted: str) -> Path:
     """The master that a number, a name or a path stands for."""
-    path = Path(wanted)
-    if path.suffix == ".py" and path.is_file():
-        return path.resolve()
-    if path.suffix == ".py" and path.name != wanted:
-        raise UserError(f"There is no file {path}.")
-    return SOLUTIONS / f"{match_lesson(wanted, [master.stem for master in masters()])}.py"
+    if not names_a_file(wanted):
+        return SOLUTIONS / f"{match_lesson(wanted, shipped_names())}.py"
+    if not Path(wanted).is_file():
+        raise UserError(f"There is no file {Path(wanted)}.")
+    return Path(wanted).resolve()
 
 
 def lessons_folder(master: Path) -> Path:

@@ -12,11 +12,13 @@ class Role(StrEnum):
     # Only in a master. MODEL is the model answer to a written question.
     NOTES = auto()
     AUTHOR = auto()
+    DRAW = auto()
     SOLUTION = auto()
     MODEL = auto()
     DECLARATION = auto()
     # Only in the student copy.
     SETUP = auto()
+    QUESTION = auto()
     ANSWER = auto()
     CHECK = auto()
     WRITTEN = auto()

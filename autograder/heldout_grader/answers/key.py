@@ -3,6 +3,7 @@
 import base64
 import gzip
 import hashlib
+import unicodedata
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -29,7 +30,8 @@ class Exercise:
     """One exercise. `probe` is all that a student's process is given; the rest stays outside.
 
     `solution` is the master's code, or the model answer in words. `how` explains it, and `why` is
-    said after a right answer.
+    said after a right answer. In a class's problem set, `question` is what this variant asks, and
+    exercises of one `part` are dealt out together.
     """
 
     name: str
@@ -48,6 +50,8 @@ class Exercise:
     rubric: list[str] = field(default_factory=list)
     # Right answers that differ from the reference.
     accepted: list[Plain] = field(default_factory=list)
+    question: str = ""
+    part: int = 0
 
     @property
     def rule(self) -> Kind:
@@ -73,6 +77,9 @@ class LessonCell:
 class Key:
     """`files` are the data files that the lesson reads from its own folder. `originals` says, for
     each data set that `HELDOUT_DATA` can replace, whether the key was built on the replacement.
+
+    A class's problem set has `variants` of its exercises, which `salt` deals out by student id.
+    `student` is the one whose exercises these are.
     """
 
     lesson: str
@@ -82,6 +89,26 @@ class Key:
     cells: list[LessonCell] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     originals: dict[str, bool] = field(default_factory=dict)
+    variants: list[list[Exercise]] = field(default_factory=list)
+    salt: str = ""
+    student: str = ""
+
+    @property
+    def awaits_id(self) -> bool:
+        return bool(self.variants) and not self.student
+
+    def for_student(self, student_id: object) -> "Key":
+        """The key with this student's variant of each part. A lesson's key stays as it is."""
+        if not self.variants:
+            return self
+        student = tidy_id(student_id)
+
+        def dealt(part: int) -> list[Exercise]:
+            digest = hashlib.sha256(f"{self.salt}/{part}/{student}".encode(errors="replace"))
+            return self.variants[int.from_bytes(digest.digest()) % len(self.variants)]
+
+        exercises = [dealt(exercise.part)[n] for n, exercise in enumerate(self.exercises)]
+        return replace(self, exercises=exercises, student=student)
 
     @property
     def checked(self) -> list[Exercise]:
@@ -114,11 +141,8 @@ class Key:
 
     def without_answers(self) -> "Key":
         """The key of a graded release: enough to check an answer's form and to give hints."""
-        exercises = [
-            Exercise(e.name, e.kind, e.points, e.title, e.hints, e.needs, rules=_form_rules(e))
-            for e in self.exercises
-        ]
-        return replace(self, exercises=exercises)
+        variants = [list(map(_sealed, variant)) for variant in self.variants]
+        return replace(self, exercises=list(map(_sealed, self.exercises)), variants=variants)
 
     def to_bytes(self) -> bytes:
         return gzip.compress(versioned_json(asdict(self)).encode(), mtime=0)
@@ -126,9 +150,8 @@ class Key:
     @classmethod
     def from_bytes(cls, packed: bytes) -> "Key":
         fields = parse_versioned(gzip.decompress(packed), "This lesson")
-        for exercise in fields["exercises"]:
-            exercise["mistakes"] = [Mistake(**mistake) for mistake in exercise["mistakes"]]
-        fields["exercises"] = [Exercise(**exercise) for exercise in fields["exercises"]]
+        fields["exercises"] = _stored_exercises(fields["exercises"])
+        fields["variants"] = list(map(_stored_exercises, fields.get("variants", [])))
         fields["cells"] = [
             LessonCell(**cell | {"role": Role(cell["role"])}) for cell in fields["cells"]
         ]
@@ -157,9 +180,25 @@ class Key:
             raise UserError(f"The key {path} cannot be read: {error}") from error
 
 
+def _stored_exercises(stored: list[Plain]) -> list[Exercise]:
+    return [
+        Exercise(**fields | {"mistakes": [Mistake(**mistake) for mistake in fields["mistakes"]]})
+        for fields in stored
+    ]
+
+
+def tidy_id(student_id: object) -> str:
+    return unicodedata.normalize("NFKC", str(student_id)).strip().casefold()
+
+
 def digest_of(source: str) -> str:
     """How the id of a prose or worked cell begins, which shows later whether it was edited."""
     return hashlib.sha256(source.encode()).hexdigest()[:8]
+
+
+def _sealed(e: Exercise) -> Exercise:
+    sealed = Exercise(e.name, e.kind, e.points, e.title, e.hints, e.needs, rules=_form_rules(e))
+    return replace(sealed, question=e.question, part=e.part)
 
 
 def _form_rules(exercise: Exercise) -> Plain:

@@ -7,6 +7,7 @@ from heldout_grader.authoring.derive import derive_key
 from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.master_run import MasterRun, record, record_if_available
 from heldout_grader.authoring.notebooks import notebook_text, solved_notebook, student_notebook
+from heldout_grader.errors import UserError
 from heldout_grader.files import copy_files, write_text
 from heldout_grader.sandbox.pool import Workers
 
@@ -18,6 +19,13 @@ def build_key(master: Master, workers: Workers) -> Key:
 
 def build(master: Master, folder: Path, workers: Workers, solved: Path | None = None) -> Key:
     """Write the lesson into `folder`, and its executed solutions into `solved` if that is given."""
+    if master.is_problem_set:
+        raise UserError(
+            f"{master.name} is a problem set, which has no one student copy. Use `heldout release` "
+            "or `heldout practice`."
+        )
+    if master.path in [(to / f"{master.name}.ipynb").resolve() for to in (folder, solved) if to]:
+        raise UserError(f"That would write over the master {master.path}. Give another --out.")
     if solved:
         master_run = record_if_available(master, workers)
         key = derive_key(master, master_run)

@@ -12,6 +12,7 @@ from heldout import datasets
 from heldout_grader.analysis.flow import flow_of, names_read, parse
 from heldout_grader.answers.kinds import KINDS
 from heldout_grader.authoring.local_files import local_files
+from heldout_grader.course import MASTER_SUFFIXES
 from heldout_grader.errors import UserError
 from heldout_grader.roles import Role
 
@@ -22,7 +23,7 @@ REPLACEABLE_DATA = ("rossmann", "tractors")
 
 @dataclass(frozen=True)
 class MasterCell:
-    """`role` is prose, notes, author, seed, worked, prompt, solution, model or declaration."""
+    """`line` is where it begins or, in an .ipynb file, its number among the cells."""
 
     role: Role
     source: str
@@ -52,6 +53,11 @@ class Master:
     @property
     def has_exercises(self) -> bool:
         return any(cell.role == Role.DECLARATION for cell in self.cells)
+
+    @property
+    def is_problem_set(self) -> bool:
+        """Then it has blanks, and cannot run before a draw has filled them in."""
+        return any(cell.role == Role.DRAW for cell in self.cells)
 
     def cell(self, role: Role, exercise: str) -> MasterCell:
         return next(c for c in self.cells if (c.role, c.exercise) == (role, exercise))
@@ -138,6 +144,8 @@ def _first_role(cell_type: str, source: str, tags: list[str]) -> Role:
     private = "notes" in tags or "author" in tags
     if cell_type != "code":
         return Role.NOTES if private else Role.PROSE
+    if "draw" in tags:
+        return Role.DRAW
     if private or "heldout_grader.authoring" in source:
         return Role.AUTHOR
     return Role.SEED if SEED_LINE.search(source) else Role.WORKED
@@ -173,15 +181,21 @@ def read_master(path: Path) -> Master:
         raise UserError(f"{path} cannot be read as UTF-8 text: {error}") from error
     if not re.fullmatch(r"[\w-]+", path.stem):
         raise UserError(f"Rename {path.name}: a lesson's name has only letters, digits, _ and -.")
-    notebook = jupytext.reads(text, fmt="py:percent")
-    lines = [n for n, line in enumerate(text.splitlines(), start=1) if line.startswith("# %%")]
-    lines = [1] * (len(notebook.cells) - len(lines)) + lines
+    try:
+        notebook = jupytext.reads(text, fmt=MASTER_SUFFIXES.get(path.suffix, "py:percent"))
+    except Exception as error:
+        raise UserError(f"{path} cannot be read as a notebook: {error}") from error
+    if path.suffix == ".ipynb":
+        lines = list(range(1, len(notebook.cells) + 1))
+    else:
+        lines = [n for n, line in enumerate(text.splitlines(), start=1) if line.startswith("# %%")]
+        lines = [1] * (len(notebook.cells) - len(lines)) + lines
     cells = []
     for cell, line in zip(notebook.cells, lines, strict=False):
         tags = cell.metadata.get("tags", [])
-        if unknown := set(tags) - {"notes", "author", "warns"}:
+        if unknown := set(tags) - {"notes", "author", "warns", "draw"}:
             raise UserError(
-                f"{path.name}:{line}: unknown tag '{unknown.pop()}'. Use author, notes or warns."
+                f"{path.name}:{line}: unknown tag '{unknown.pop()}'. Use author, notes, warns or draw."
             )
         if source := cell.source.strip("\n"):
             role = _first_role(cell.cell_type, source, tags)

@@ -177,6 +177,10 @@ def validate(master: Master, folder: Path, workers: Workers) -> list[str]:
     return list(dict.fromkeys(faults))
 
 
+def faults_of_run(master: Master, master_run: MasterRun, key: Key) -> list[str]:
+    return [*master_run.false_claims, *_warnings(master, master_run), *_answers(key, master_run)]
+
+
 def validate_seed(master: Master, seed: int, workers: Workers) -> list[str]:
     """The faults that a student with this personal seed would meet."""
     seeded = master.with_seed(seed)
@@ -184,6 +188,5 @@ def validate_seed(master: Master, seed: int, workers: Workers) -> list[str]:
         master_run = record_claims(seeded, workers)
     except UserError as error:
         return [f"With SEED = {seed}: {error}"]
-    faults = [*master_run.false_claims, *_warnings(seeded, master_run)]
-    faults += _answers(derive_key(seeded, master_run), master_run)
+    faults = faults_of_run(seeded, master_run, derive_key(seeded, master_run))
     return [f"With SEED = {seed}: {fault}" for fault in faults]

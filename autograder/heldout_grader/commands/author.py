@@ -97,14 +97,17 @@ def validate(
     lessons: Lessons = None,
     seeds: Annotated[int, typer.Option(help="Also try this many personal seeds.", min=0)] = 0,
 ) -> None:
-    """Prove that the lessons are sound. Exits with 1 if one is not."""
+    """Prove that the lessons and problem sets are sound. Exits with 1 if one is not."""
 
     def work(master: "Master", workers: "Workers") -> list[str] | str:
         from heldout_grader.authoring.master_run import LessonUnavailable
         from heldout_grader.authoring.validate import validate, validate_seed
         from heldout_grader.errors import UserError
+        from heldout_grader.problem_sets.validating import validate_set
         from heldout_grader.student import personal_seed
 
+        if master.is_problem_set:
+            return list(validate_set(master, seeds, workers))
         try:
             faults = validate(master, course.lessons_folder(master.path), workers)
         except LessonUnavailable as reason:
@@ -117,7 +120,7 @@ def validate(
         return faults
 
     sound = True
-    for master, faults in for_each_lesson(lessons, work):
+    for master, faults in for_each_lesson(lessons or course.shipped_names(), work):
         if isinstance(faults, str):
             print(f"skipped  {faults}")
             continue

@@ -70,7 +70,7 @@ def _files(assignment: Assignment) -> Iterator[tuple[Path, str]]:
     own = [
         assignment.home / "release.json",
         assignment.master_path,
-        *assignment.master.files().values(),
+        *(assignment.master.files() | assignment.files).values(),
     ]
     for path in [key, *own]:
         yield path, f"course/{path.relative_to(assignment.root).as_posix()}"

@@ -1,6 +1,7 @@
 """Releases a lesson into an nbgrader course folder."""
 
 import re
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from heldout_grader.authoring.master import Master, read_master
 from heldout_grader.authoring.master_run import Declaration, MasterRun
 from heldout_grader.authoring.notebooks import notebook_text
 from heldout_grader.classroom.release.changes import differences, keep_removed_marks
+from heldout_grader.classroom.release.dealing import AS_BEFORE, Dealing, dealt
 from heldout_grader.classroom.release.handout import colab_package, handout_notebook
 from heldout_grader.classroom.release.nbgrader_config import write_config
 from heldout_grader.classroom.store import nbgrader_db
@@ -60,12 +62,14 @@ def release(
     personal: bool | None = None,
     workers: Workers | None = None,
     colab_url: str | None = None,
+    dealing: Dealing = AS_BEFORE,
 ) -> tuple[Assignment, list[str]]:
     """The assignment, and what to tell the instructor. A setting of None stays as it was."""
     master = read_master(path)
     before = Assignment.load(root, master.name) if master.name in released_lessons(root) else None
     practice = bool(before and before.practice) if practice is None else practice
-    personal = bool(before and before.personal) if personal is None else personal
+    if personal is None:
+        personal = before.personal if before else master.is_problem_set and not practice
     colab_url = (before.colab_url if before else "") if colab_url is None else colab_url
     colab.require_address(colab_url)
     if personal and practice:
@@ -73,12 +77,29 @@ def release(
             "--personal and --practice cannot be combined: one notebook cannot hold every "
             "student's answers."
         )
-    if personal and not any(cell.role == Role.SEED for cell in master.cells):
+    if dealing != AS_BEFORE and not master.is_problem_set:
+        raise UserError(f"{master.name} is a lesson. Only a problem set has a table and variants.")
+    if personal and not any(cell.role in {Role.SEED, Role.DRAW} for cell in master.cells):
         raise UserError(f"{master.name} has no `SEED = 1` cell, so it cannot be made personal.")
     source = root / "source" / master.name / f"{master.name}.ipynb"
     if source.exists() and b'"heldout"' not in source.read_bytes():
         raise UserError(f"{source} is another assignment of the same name. Rename one of them.")
-    assignment = Assignment(root, _key(master, workers), practice, personal, str(path), colab_url)
+    settings = (practice, personal, str(path), colab_url)
+    if not master.is_problem_set:
+        return _install(master, Assignment(root, _key(master, workers), *settings), before)
+    with (
+        nullcontext(workers) if workers else Workers(sandbox=False) as running,
+        dealt(master, root, personal, dealing, running) as (variant, key, notes),
+    ):
+        assignment, more = _install(variant, Assignment(root, key, *settings), before)
+    return assignment, [*notes, *more]
+
+
+def _install(
+    master: Master, assignment: Assignment, before: Assignment | None
+) -> tuple[Assignment, list[str]]:
+    root, path = assignment.root, master.path
+    source = root / "source" / master.name / f"{master.name}.ipynb"
     course_id = re.sub(r"\W+", "-", root.resolve().name, flags=re.ASCII).strip("-") or "course"
     notes = list(write_config(root, course_id))
     notes += [

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 OURS = "heldout"
 # What an exercise holds besides what decides its verdict.
-TEACHING_FIELDS = {"solution", "how", "why", "rubric"}
+TEACHING_FIELDS = {"solution", "how", "why", "rubric", "question", "part"}
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Assignment:
 
     @property
     def master_path(self) -> Path:
-        return self.home / "master" / f"{self.name}.py"
+        return self.home / "master" / f"{self.name}{Path(self.origin).suffix or '.py'}"
 
     @property
     def files(self) -> dict[str, Path]:

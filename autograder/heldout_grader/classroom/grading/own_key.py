@@ -1,0 +1,74 @@
+"""Which key marks a student, and whose questions they are marked on."""
+
+from collections.abc import Sequence
+
+from heldout_grader.answers.key import Key, tidy_id
+from heldout_grader.authoring.derive import personal_key
+from heldout_grader.classroom.lms.roster import read_roster, take_attendance
+from heldout_grader.classroom.store.folder import Assignment
+from heldout_grader.classroom.store.students import Student, fold
+from heldout_grader.sandbox.pool import Workers
+from heldout_grader.student.checking import seed_of
+
+# What a student can know as their id, unlike an LMS's own numbers. The likeliest comes first.
+TYPED_KINDS = ("id", "username", "email")
+NOT_PERSONAL = (
+    "The notebook has a STUDENT_ID, but was marked on the common numbers: the lesson was not "
+    "released with --personal."
+)
+NO_ID = (
+    "STUDENT_ID was left empty or is not an id between quotes, so this was marked on the numbers "
+    "that an empty id gives."
+)
+
+
+def key_for(assignment: Assignment, student_id: str, workers: Workers) -> Key:
+    """A problem set's key holds every variant. A personal lesson's master has to be run."""
+    key = assignment.key
+    if assignment.personal and not key.variants:
+        return personal_key(assignment.master, key, seed_of(student_id), workers)
+    return key.for_student(student_id)
+
+
+def _plain(text: str) -> str:
+    return fold(tidy_id(text)).lstrip("0")
+
+
+def _spellings(student: Student) -> set[str]:
+    known = {student.id, *student.identifiers.values()}
+    return {_plain(form) for text in known for form in (text, text.partition("@")[0])}
+
+
+class ClassList:
+    """Everyone who handed in or is on the roster, with all the ids that each is known by."""
+
+    def __init__(self, assignment: Assignment, handed_in: Sequence[Student]) -> None:
+        self._assignment = assignment
+        self._students = {student.id: student for student in handed_in}
+        absent = []
+        if assignment.key.variants and assignment.roster.exists():
+            attendance = take_attendance(read_roster(assignment.roster), handed_in)
+            absent = attendance.missing
+            for own_id, listed in attendance.listed.items():
+                identifiers = {**listed.identifiers, **self._students[own_id].identifiers}
+                self._students[own_id] = Student(own_id, listed.name, identifiers)
+        everyone = [*self._students.values(), *absent]
+        self._taken = {spelling for student in everyone for spelling in _spellings(student)}
+
+    def id_to_mark(self, typed: str, student_id: str) -> tuple[str, list[str]]:
+        """The id whose questions count for this student, and any concern about it."""
+        typed = tidy_id(typed)
+        if not self._assignment.key.variants:
+            differs = self._assignment.personal != bool(typed)
+            return typed, [NOT_PERSONAL if typed else NO_ID] if differs else []
+        student = self._students[student_id]
+        if typed and _plain(typed) in _spellings(student):
+            return typed, []
+        known = [student.identifiers[kind] for kind in TYPED_KINDS if kind in student.identifiers]
+        if typed and _plain(typed) not in self._taken:
+            # Most likely a slip of the finger, after which they answered what they were shown.
+            unknown = f"STUDENT_ID is “{typed}”, which is none of this student's known ids."
+            return typed, [f"{unknown} It was marked on the questions of that id."] if known else []
+        own = tidy_id([*known, student.id][0])
+        fault = f"is “{typed}”, which is a classmate's" if typed else "was left empty"
+        return own, [f"STUDENT_ID {fault}, so this was marked on the questions of “{own}”."]

@@ -1,0 +1,200 @@
+"""Make the instructor's own spreadsheet into a table that a problem set can be asked on."""
+
+import keyword
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from heldout_grader.classroom.release.own_cells import as_dates, as_numbers, read_cells
+from heldout_grader.errors import UserError
+from heldout_grader.files import write_text
+from heldout_grader.problem_sets.tables import Description, Table, listed
+
+FEWEST_ROWS = 100
+# Every student's notebook fits dozens of models, and the table travels with it.
+MOST_ROWS = 5000
+MOST_LEVELS = 12
+FEWEST_IN_LEVEL = 10
+MOST_MISSING = 0.2
+# A rank correlation from which an input is the target under another name.
+SAME = 0.99
+ID_NAME = re.compile(
+    r"(^|_)(id|no|nr|number|index|key|zip|zipcode|postcode)$|^(rownames|column_\d+)$", re.I
+)
+# A formula would find these before a column, or the column before them.
+RESERVED = {"C", "I", "Q", "Intercept", "np", "ho", "pd", "poly", "bs", "cr", "center", "band"}
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """The options of `release`. Columns are named as the file has them."""
+
+    targets: list[str]
+    date: str = ""
+    group: str = ""
+    leave_out: list[str] = field(default_factory=list)
+    describe: list[str] = field(default_factory=list)
+    story: str = ""
+    row: str = ""
+
+
+class _LeftOut(Exception):
+    """Why a column is of no use."""
+
+
+def _identifier(heading: str) -> str:
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", heading))
+    name = re.sub(r"\W+", "_", unicodedata.normalize("NFKC", plain)).strip("_") or "column"
+    name = name if name.isidentifier() else f"x{name}"
+    return f"{name}_" if keyword.iskeyword(name) or name in RESERVED else name
+
+
+def _find(wanted: str, cells: pd.DataFrame) -> str:
+    for name in cells:
+        if str(name).casefold() == _identifier(wanted).casefold():
+            return str(name)
+    raise UserError(f"The table has no column '{wanted}'. It has {', '.join(cells)}.")
+
+
+def _levels(text: "pd.Series[str]") -> "pd.Series[str]":
+    """One spelling for each level, which can stand between quotes in code and in a formula."""
+    text = text.str.replace(r"""["'`]""", "’", regex=True).str.replace(r"[\\{}]", "/", regex=True)
+    text = text.str.replace("[", "(").str.replace("]", ")").str.replace("$", "＄")
+    folded, commonest_last = text.str.casefold(), text.value_counts().index[::-1]
+    spellings = {spelling.casefold(): spelling for spelling in commonest_last}
+    # pandas would read these three back as something other than text.
+    return folded.map(spellings | {"true": "yes", "false": "no", "none": "none"})
+
+
+def _input(text: "pd.Series[str]", decimal: str) -> "pd.Series[float] | pd.Series[str]":
+    distinct, name = text.nunique(), str(text.name)
+    if text.isna().mean() > MOST_MISSING:
+        raise _LeftOut(f"empty in {text.isna().mean():.0%} of the rows")
+    if distinct < 2:
+        raise _LeftOut("the same in every row")
+    numbers = as_numbers(text, decimal)
+    if numbers is not None:
+        whole = bool((numbers.dropna() % 1 == 0).all())
+        counts_rows = distinct == numbers.count() == numbers.max() - numbers.min() + 1
+        named_so = ID_NAME.search(re.sub("(?<=[a-z])I[dD]$", "_id", name))
+        if whole and (counts_rows or (named_so and distinct > MOST_LEVELS)):
+            raise _LeftOut("an id")
+        return numbers.map({0: "no", 1: "yes"}) if set(numbers.dropna()) == {0, 1} else numbers
+    levels = _levels(text)
+    common = levels.map(levels.value_counts()) >= FEWEST_IN_LEVEL
+    if text.str.contains(r"\d+[-/.]\w+[-/.]\d+").mean() > 0.5:
+        raise _LeftOut("dates: name it with --date to use it")
+    if common.mean() < 0.5 and levels.nunique() > MOST_LEVELS:
+        raise _LeftOut("an id or free text")
+    if levels[common].nunique() > MOST_LEVELS:
+        raise _LeftOut(f"{levels.nunique()} levels: name it with --group to use it")
+    return levels
+
+
+def _repeats(column: pd.Series, other: pd.Series) -> bool:
+    """Whether one says all that the other does."""
+    both = pd.concat([column, other], axis="columns").dropna()
+    if all(map(pd.api.types.is_numeric_dtype, both.dtypes)):
+        return bool(abs(both.rank().corr().to_numpy()[0, 1]) >= SAME)
+    return len(both.drop_duplicates()) == both.nunique().min()
+
+
+def _with_rare_levels_merged(data: pd.DataFrame, inputs: Iterable[str]) -> Iterator[str]:
+    for name in inputs:
+        if pd.api.types.is_numeric_dtype(data[name]):
+            continue
+        counts = data[name].value_counts()
+        if len(rare := counts.index[counts < FEWEST_IN_LEVEL]):
+            # Together they may still be too few, and then they join the commonest level.
+            into = "other" if counts[rare].sum() >= FEWEST_IN_LEVEL else ""
+            data.loc[data[name].isin(rare), name] = into or None
+            fate = "are now called 'other'" if into else "were left out"
+            yield f"The {counts[rare].sum()} rows with a rare {name} ({listed(rare[:5])}) {fate}."
+
+
+def _thinned(data: pd.DataFrame, group: str) -> pd.DataFrame:
+    if len(data) > MOST_ROWS and group:
+        sizes = data[group].value_counts().sort_index()
+        data = data[data[group].isin(sizes.index[: max(5, (sizes.cumsum() <= MOST_ROWS).sum())])]
+    return data.sample(MOST_ROWS, random_state=0).sort_index() if len(data) > MOST_ROWS else data
+
+
+def own_table(path: Path, wishes: Wishes, out: Path) -> tuple[Table, list[str]]:
+    """Write the usable rows and columns to `out`, and say what became of the rest."""
+    first = _identifier(wishes.targets[0]).casefold()
+    cells, decimal = read_cells(path, lambda heading: _identifier(heading).casefold() == first)
+    headings = dict(zip(map(_identifier, cells.columns), cells.columns, strict=True))
+    if len({name.casefold() for name in headings}) < cells.shape[1]:
+        names = cells.columns.map(_identifier).str.casefold()
+        raise UserError(f"{path.name} has two columns called '{names[names.duplicated()][0]}'.")
+    cells.columns = pd.Index(headings)
+    targets = list(dict.fromkeys(_find(name, cells) for name in wishes.targets))
+    date, group = (name and _find(name, cells) for name in (wishes.date, wishes.group))
+    unwanted = [_find(name, cells) for name in wishes.leave_out]
+    named = [*targets, *filter(None, [date, group])]
+    if len({*named, *unwanted}) < len(named) + len(set(unwanted)):
+        raise UserError("Give a column to only one of --target, --date, --group and --leave-out.")
+
+    columns: dict[str, pd.Series] = {}
+    for name in targets:
+        numbers = as_numbers(cells[name], decimal)
+        if numbers is None or numbers.nunique() < FEWEST_IN_LEVEL:
+            raise UserError(f"The target {name} must be a number that takes many different values.")
+        columns[name] = numbers
+    if date:
+        columns[date] = as_dates(cells[date])
+    if group:
+        levels = _levels(cells[group])
+        # pandas would read bare numbers back as a quantity.
+        columns[group] = levels if as_numbers(levels, decimal) is None else f"{group} " + levels
+    left_out = dict.fromkeys(unwanted, "as you asked")
+    for name in cells.columns.drop([*named, *unwanted]):
+        try:
+            column = _input(cells[name], decimal)
+            if twin := next((n for n in columns if n != date and _repeats(column, columns[n])), ""):
+                raise _LeftOut(f"a copy of {'the target ' * (twin in targets)}{twin}")
+            columns[name] = column
+        except _LeftOut as reason:
+            left_out[name] = str(reason)
+
+    complete = pd.DataFrame(columns).dropna()
+    data = _thinned(complete, group).copy()
+    notes = [f"{len(cells) - len(complete):,} rows with an empty cell were left out."]
+    notes = notes * (len(complete) < len(cells))
+    notes += [f"{len(data):,} rows were picked, so that it runs quickly."] * (
+        len(data) < len(complete)
+    )
+    notes += _with_rare_levels_merged(data, [name for name in data if name not in named])
+    data = data.dropna()
+    if len(data) < FEWEST_ROWS:
+        raise UserError(
+            f"{path.name} has {len(data)} complete rows, and a problem set needs {FEWEST_ROWS}."
+        )
+    write_text(out, data.to_csv(index=False, lineterminator="\n", float_format="%.12g"))
+
+    described = {name: heading for name, heading in headings.items() if name != heading}
+    for given in wishes.describe:
+        name, equals, text = given.partition("=")
+        if not equals:
+            raise UserError(f'Write --describe as "{name}=what it means (its unit)".')
+        described[_find(name, cells)] = " ".join(text.split())
+    row = re.sub(r"[^\w/ -]", "", wishes.row) or "row"
+    table = Table(out, Description(targets, wishes.story, row, date, group, described))
+    numeric = [column for column in table.inputs if table.is_number(column)]
+    used = {
+        "Target": targets,
+        "Date": [date] * bool(date),
+        "Group": [group] * bool(group),
+        "Numeric inputs": numeric,
+        "Categorical inputs": [column for column in table.inputs if column not in numeric],
+    }
+    return table, [
+        f"{len(data):,} rows of {path.name} are used.",
+        *(f"{role}: {', '.join(map(str, names))}." for role, names in used.items() if names),
+        *(f"Left out {name}: {reason}." for name, reason in left_out.items()),
+        *notes,
+    ]
