@@ -1,28 +1,25 @@
-"""Time each estimator beside its peer, from data frame to result, and print a Markdown table.
+"""Time each public function beside its peer, from data frame to result, as a Markdown table.
 
     python benchmarks/estimators.py --pyfixest-python PATH
 
-Needs R with glmnet, and a Python that has pyfixest. Everything runs on one thread. Each time is
-the best of three, or of fewer once five seconds are spent. The ratio is the peer's over ours.
+Needs R with glmnet, and a Python that has pyfixest. Threads are left as they come. Each time is
+the best of three, or of fewer once three seconds are spent. The ratio is the peer's over ours.
 """
 
 import argparse
 import json
-import os
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-# Set before NumPy loads, and inherited by the peers.
-os.environ.update(
-    {f"{library}_NUM_THREADS": "1" for library in ["OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON"]}
-)
-
+import estimators_data as simulated
 import numpy as np
 import pandas as pd
 
@@ -32,12 +29,6 @@ MEDIUM = (
     "lotSize + age + livingArea + pctCollege + bedrooms + fireplaces + bathrooms + rooms"
     " + heating + fuel + centralAir"
 )
-TRACTORS = (
-    "log(SalePrice) ~ state * (year + month + fiSecondaryDesc + band + Ripper + Travel_Controls"
-    " + Enclosure + Transmission + Blade_Type)"
-    " + band:(fiSecondaryDesc + Enclosure + Ripper + Blade_Type)"
-)
-STATES = "Alabama|Georgia|Louisiana|Maryland|Mississippi|North Carolina|South Carolina|Tennessee"
 AMES = (
     "Gr_Liv_Area + Year_Built + Lot_Area + Garage_Cars + Total_Bsmt_SF + Fireplaces + Full_Bath"
     " + Central_Air + Bldg_Type + Lot_Shape + Foundation + Garage_Finish + Heating_QC + Paved_Drive"
@@ -47,7 +38,7 @@ AMES = (
 
 def best_time(job: Callable[[], object]) -> float:
     seconds: list[float] = []
-    while len(seconds) < 3 and sum(seconds) < 5:
+    while len(seconds) < 3 and sum(seconds) < 3:
         start = time.perf_counter()
         job()
         seconds.append(time.perf_counter() - start)
@@ -104,51 +95,47 @@ def step_rows() -> Iterator[Row]:
 
 
 def lasso_rows() -> Iterator[Row]:
+    from threadpoolctl import threadpool_limits
+
     import heldout as ho
 
-    sales = ho.datasets.tractors().dropna().query("sample == 'train' and saleyear >= YearMade")
-    sales = sales[sales["state"].str.fullmatch(STATES)].assign(
-        year=lambda d: "y" + d["saleyear"].astype(str),
-        month=lambda d: "m" + d["salemonth"].astype(str),
-        band=lambda d: pd.cut(d["saleyear"] - d["YearMade"], [-1, 2, 4, 6, 10, 15, 100]),
-    )
-    main_effects = "log(SalePrice) ~ state + year + month + fiSecondaryDesc + band + Enclosure"
     ames = ho.datasets.ames()
-
-    def fit(formula: str, data: pd.DataFrame, whole_path: bool) -> object:
-        lasso = ho.lasso_cv(formula, data, folds=np.arange(len(data)) % 10)
-        return lasso.path if whole_path else lasso
-
-    for name, data, formula in [
-        ("simulated tractors", sales, TRACTORS),
-        ("ten times the rows", ten_times(sales, "SalePrice", main_effects), TRACTORS),
-        ("Ames", ames, "log(Sale_Price) ~ ."),
-        ("wide, Ames", ames.head(500), f"log(Sale_Price) ~ ({AMES} + Neighborhood)^2"),
+    wide_ames = f"log(Sale_Price) ~ ({AMES} + Neighborhood)^2"
+    # glmnet gets whichever kind of matrix it is quicker on.
+    for name, (data, formula), matrix in [
+        ("simulated categories", simulated.categories(1_000), "sparse"),
+        ("simulated categories", simulated.categories(3_000), "sparse"),
+        ("simulated categories", simulated.categories(10_000), "sparse"),
+        ("simulated numbers", simulated.numbers(500, 30), "dense"),
+        ("simulated numbers", simulated.numbers(5_000, 200), "dense"),
+        ("simulated numbers", simulated.numbers(50_000, 200), "dense"),
+        ("simulated, correlated 0.8", simulated.numbers(2_000, 300, 0.8), "dense"),
+        ("simulated, wide", simulated.numbers(200, 2_000), "dense"),
+        ("Ames", (ames, "log(Sale_Price) ~ ."), "dense"),
+        ("Ames, wide", (ames.head(500), wide_ames), "sparse"),
     ]:
-        job, peer = f"`lasso_cv` {name} ({shape(formula, data)})", r_time("lasso", data, formula)
-        for label, whole_path in [(job, False), ("the same, then reading `.path`", True)]:
-            ours = best_time(partial(fit, formula, data, whole_path))
-            yield label, "sparse cv.glmnet", ours, peer, "s"
+        fit = partial(ho.lasso_cv, formula, data, folds=np.arange(len(data)) % 10)
+        peer, theirs = f"{matrix} cv.glmnet", r_time(matrix, data, formula)
+        yield f"`lasso_cv` {name} ({shape(formula, data)})", peer, best_time(fit), theirs, "s"
+        if name == "simulated categories":
+            with threadpool_limits(1):
+                ours = best_time(fit)
+            yield "the same, on one thread", peer, ours, theirs, "s"
 
 
-def fit_fixed_effects(library: str, rows: int, extra_inputs: int) -> None:
-    """Simulate store sales shaped like Rossmann's, fit them, and print time and peak memory."""
-    random = np.random.default_rng(1)
-    weekdays = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"]
-    flags = ["competition", "before", "after", *(f"x{i}" for i in range(extra_inputs))]
-    data = pd.DataFrame({name: random.binomial(1, 0.2, rows) for name in flags})
-    data["day"] = pd.Categorical.from_codes(random.integers(7, size=rows), pd.Index(weekdays))
-    formula = "Sales ~ " + " + ".join(data.columns)
-    data["Store"] = random.integers(1115, size=rows)
-    data["Sales"] = random.normal(5000 + 3 * data["Store"] + 900 * data["before"], 1500)
+def fit_fixed_effects(library: str, rows: int, extra_inputs: int, errors: str) -> None:
+    """Fit simulated store sales, and print the time and this process's peak memory."""
+    data, formula = simulated.stores(rows, extra_inputs)
     if library == "pyfixest":
         import pyfixest  # type: ignore[import-not-found]
 
-        fit = partial(pyfixest.feols, f"{formula} | Store", vcov="iid")
+        vcov = {"ordinary": "iid", "robust": "hetero", "clustered": {"CRV1": "Store"}}[errors]
+        fit = partial(pyfixest.feols, f"{formula} | Store", vcov=vcov)
     else:
         import heldout as ho
 
-        fit = partial(ho.fixed_effects, formula, group="Store")
+        options = {"cluster": "Store"} if errors == "clustered" else {"se": errors}
+        fit = partial(ho.fixed_effects, formula, group="Store", **options)
     fit(data.head(20_000))  # imports and compilation are not timed
     seconds = best_time(partial(fit, data))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
@@ -156,18 +143,101 @@ def fit_fixed_effects(library: str, rows: int, extra_inputs: int) -> None:
 
 
 def fixed_effects_rows(peer_python: Path) -> Iterator[Row]:
-    for name, rows, extra in [
-        ("", 785_781, 0),
-        (", ten times", 7_857_810, 0),
-        (", wide", 100_000, 191),
+    for rows, extra, errors in [
+        (785_781, 0, "ordinary"),
+        (785_781, 0, "robust"),
+        (785_781, 0, "clustered"),
+        (7_857_810, 0, "ordinary"),
+        (100_000, 191, "ordinary"),
     ]:
         ours, peer = (
-            json.loads(output_of(python, __file__, "--fit", library, rows, extra))
+            json.loads(output_of(python, __file__, "--fit", library, rows, extra, errors))
             for python, library in [(sys.executable, "heldout"), (peer_python, "pyfixest")]
         )
-        job = f"`fixed_effects`{name}, 1,115 simulated stores ({rows:,} × {9 + extra})"
+        job = f"`fixed_effects`, {errors} errors, 1,115 simulated stores ({rows:,} × {9 + extra})"
         yield job, "pyfixest", ours[0], peer[0], "s"
-        yield "the same, peak memory of the process", "pyfixest", ours[1], peer[1], "MB"
+        if errors == "ordinary":
+            yield "the same, peak memory of the process", "pyfixest", ours[1], peer[1], "MB"
+
+
+def helper_rows() -> Iterator[Row]:
+    import matplotlib.pyplot as plt
+    import seaborn as sns
+    import statsmodels.formula.api as smf
+    from formulaic.transforms import poly
+    from sklearn import metrics, model_selection
+    from statsmodels.iolib.summary2 import summary_col
+
+    import heldout as ho
+
+    houses, days = ho.datasets.saratoga(), simulated.stores(100_000, 0)[0]
+    large, sales, guess = f"price ~ ({MEDIUM})**2", days["Sales"], days["Sales"] + 1
+    model = smf.ols(large, houses)
+    fit = ho.fit_redundant(model)
+    warnings.filterwarnings("ignore", "The design matrix is rank-deficient")
+    plt.switch_backend("agg")
+
+    def refit() -> None:
+        for seed in range(10):
+            train, test = ho.random_split(houses, seed=seed)
+            smf.ols(large, train).fit().predict(test)
+
+    def drawn(plot: Callable[..., Any], *arguments: object, **options: object) -> None:
+        plot(*arguments, **options).figure.canvas.draw()
+        plt.close()
+
+    def pieces() -> object:
+        folds = model_selection.KFold(10, shuffle=True).split(days)
+        return [(days.iloc[rest], days.iloc[fold]) for rest, fold in folds]
+
+    jobs: dict[tuple[str, str], tuple[Callable[[], object], Callable[[], object]]] = {
+        ("`repeated_holdout`, Saratoga's large model", "a loop of smf.ols"): (
+            partial(ho.repeated_holdout, {"large": large}, houses),
+            refit,
+        ),
+        ("`fit_redundant`, the same model", ".fit()"): (
+            partial(ho.fit_redundant, model),
+            lambda: type(model)(model.endog, model.exog).fit(),
+        ),
+        ("`tidy`", "summary2"): (partial(ho.tidy, fit), fit.summary2),
+        ("`glance`", "summary2"): (partial(ho.glance, fit), fit.summary2),
+        ("`extract_coef`", "summary2"): (partial(ho.extract_coef, fit, "fuel"), fit.summary2),
+        ("`regression_table`, one fit", "summary_col"): (
+            partial(ho.regression_table, [fit]),
+            partial(summary_col, [fit]),
+        ),
+        ("`poly`, degree 5, 100,000 rows", "formulaic's"): (
+            partial(ho.poly, sales, 5),
+            partial(poly, sales, 5),
+        ),
+        ("`shuffle`, 100,000 rows", "pandas"): (
+            partial(ho.shuffle, days),
+            partial(days.sample, frac=1),
+        ),
+        ("`random_split`, 100,000 rows", "scikit-learn"): (
+            partial(ho.random_split, days),
+            partial(model_selection.train_test_split, days),
+        ),
+        ("`time_split`, 100,000 rows", "pandas"): (
+            partial(ho.time_split, days, "Store", at=900),
+            lambda: (days[days["Store"] < 900], days[days["Store"] >= 900]),
+        ),
+        ("`kfold`, 100,000 rows", "scikit-learn"): (lambda: list(ho.kfold(days, 10)), pieces),
+        ("`rmse`, 100,000 rows", "scikit-learn"): (
+            partial(ho.rmse, sales, guess),
+            partial(metrics.root_mean_squared_error, sales, guess),
+        ),
+        ("`mae`, 100,000 rows", "scikit-learn"): (
+            partial(ho.mae, sales, guess),
+            partial(metrics.mean_absolute_error, sales, guess),
+        ),
+        ("`plots.residuals`, drawn", "seaborn"): (
+            partial(drawn, ho.plots.residuals, fit),
+            partial(drawn, sns.scatterplot, x=fit.fittedvalues, y=fit.resid),
+        ),
+    }
+    for (job, peer), (ours, theirs) in jobs.items():
+        yield job, peer, best_time(ours), best_time(theirs), "s"
 
 
 def loading_rows() -> Iterator[Row]:
@@ -188,23 +258,24 @@ def loading_rows() -> Iterator[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pyfixest-python", type=Path, default=sys.executable)
-    parser.add_argument("--only", choices=["fixed_effects", "step", "lasso", "loading"])
-    parser.add_argument("--fit", nargs=3, help=argparse.SUPPRESS)
+    parser.add_argument("--only", choices=["fixed_effects", "step", "lasso", "helpers", "loading"])
+    parser.add_argument("--fit", nargs=4, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.fit:
-        fit_fixed_effects(options.fit[0], int(options.fit[1]), int(options.fit[2]))
+        fit_fixed_effects(options.fit[0], int(options.fit[1]), int(options.fit[2]), options.fit[3])
         return
     # Fixed effects go first: a child's peak memory starts from this process's.
     sections = {
         "fixed_effects": fixed_effects_rows(options.pyfixest_python),
         "step": step_rows(),
         "lasso": lasso_rows(),
+        "helpers": helper_rows(),
         "loading": loading_rows(),
     }
     print("| Job | Ours | Peer | Ratio |\n|---|---|---|---|")
     for section in [options.only] if options.only else sections:
         for job, peer, ours, theirs, unit in sections[section]:
-            digits = 3 if unit == "s" else 0
+            digits = 4 if unit == "s" else 0
             figures = f"{ours:.{digits}f} {unit} | {peer}: {theirs:.{digits}f} {unit}"
             print(f"| {job} | {figures} | {theirs / ours:.1f} |", flush=True)
 

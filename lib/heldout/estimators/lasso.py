@@ -9,7 +9,6 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from heldout._numerics.arrays import Mask
-from heldout._numerics.callers import warn
 from heldout._numerics.design import Design, build_design, describe_rows
 from heldout._numerics.lasso_search import PenaltySearch
 from heldout.splits import fold_labels
@@ -21,7 +20,8 @@ class LassoResult:
     """What `lasso_cv` returns.
 
     `lambda_min` is the penalty with the least cross-validated error, and `lambda_1se` the
-    largest whose error is within one standard error of that.
+    largest whose error is within one standard error of that. `path` has a row for each penalty,
+    largest first: its error, and how many slopes are not zero.
     """
 
     def __init__(self, formula: str, design: Design, search: PenaltySearch) -> None:
@@ -30,33 +30,17 @@ class LassoResult:
         mse, se = search.errors()
         # Errors that differ only by rounding are tied, and the larger penalty wins.
         best = np.argmax(mse <= mse.min() * (1 + 1e-10))
-        self._least_mse = mse.min()
         self.lambda_min = float(search.grid[best])
         self.lambda_1se = float(search.grid[np.argmax(mse <= mse[best] + se[best])])
-
-    @cached_property
-    def path(self) -> pd.DataFrame:
-        """One row per penalty, largest first: its error, and how many slopes are not zero."""
-        self._search.finish()
-        mse, se = self._search.errors()
-        if mse.min() < self._least_mse * (1 - 1e-10):
-            warn(
-                f"The error falls again at penalty {self._search.grid[mse.argmin()]:.4g}, "
-                "beyond where the search for lambda_min stopped. Consider using that penalty."
-            )
-        return pd.DataFrame(
-            {
-                "penalty": self._search.grid[: len(mse)],
-                "cv_mse": mse,
-                "cv_se": se,
-                "nonzero": np.count_nonzero(self._search.path, axis=1),
-            }
+        nonzero = np.count_nonzero(search.path, axis=1)
+        self.path = pd.DataFrame(
+            {"penalty": search.grid, "cv_mse": mse, "cv_se": se, "nonzero": nonzero}
         )
 
     @cached_property
     def coefs(self) -> pd.DataFrame:
         """The coefficients, with one row per penalty and one column per term."""
-        penalties = pd.Index(self.path["penalty"])
+        penalties = pd.Index(self._search.grid, name="penalty")
         rows = [self._search.coefficients(penalty) for penalty in penalties]
         return pd.DataFrame(np.array(rows), index=penalties, columns=self._names)
 
@@ -76,7 +60,7 @@ class LassoResult:
     def __repr__(self) -> str:
         lines = [
             f"LASSO: {self.formula}",
-            f"{describe_rows(self.nobs, self.dropped)}; {self._search.folds.max() + 1:,} folds",
+            f"{describe_rows(self.nobs, self.dropped)}; {len(self._search.fold_sizes):,} folds",
         ]
         for name, penalty in [("lambda_min", self.lambda_min), ("lambda_1se", self.lambda_1se)]:
             slopes = self.coef(penalty).iloc[1:]
@@ -107,7 +91,6 @@ def lasso_cv(
             "The LASSO always fits an intercept. Remove the 0 or - 1 from the formula."
         )
     search = PenaltySearch(design.x[:, 1:], design.y, _fold_numbers(folds, data, design.rows, seed))
-    search.find_minimum()
     return LassoResult(formula, design, search)
 
 

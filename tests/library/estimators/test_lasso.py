@@ -81,8 +81,6 @@ def test_columns_that_never_enter_change_nothing_in_a_very_wide_design():
     x = random.normal(size=(30, 40))
     y, folds = x[:, :3].sum(axis=1) + random.normal(size=30), np.arange(30) % 3
     narrow, wide = PenaltySearch(x, y, folds), PenaltySearch(np.tile(x, 26), y, folds)
-    narrow.finish()
-    wide.finish()
     assert_allclose(wide.errors(), narrow.errors(), rtol=1e-6)
     assert_allclose(wide.path, np.pad(narrow.path, [(0, 0), (0, 1000)]), atol=1e-7)
 
@@ -99,38 +97,20 @@ def test_cross_validation_equals_refitting_on_each_kfold_split(houses, folds, ou
     assert_allclose(path["cv_se"], np.std(errors, axis=0, ddof=1) / np.sqrt(folds), rtol=1e-6)
 
 
-def with_late_signal(late_signal):
+def test_lambda_min_is_found_beyond_a_long_rise_in_the_error():
     random = np.random.default_rng(3)
     x, hidden = random.normal(size=(600, 150)), random.normal(size=600)
     x[:, 1] = x[:, 0] + hidden / 100  # only their difference is useful, so they enter very late
-    y = x[:, 2:12].sum(axis=1) + late_signal * hidden + random.normal(size=600)
-    return frame(x, y)
-
-
-@pytest.mark.parametrize("late_signal", [0, 1])
-def test_stopping_early_chooses_what_the_whole_path_would(late_signal):
-    lasso = ho.lasso_cv("y ~ .", with_late_signal(late_signal), folds=4)
-    visited = len(lasso._search.path)
+    y = x[:, 2:12].sum(axis=1) + hidden + random.normal(size=600)
+    lasso = ho.lasso_cv("y ~ .", frame(x, y), folds=4)
     best = lasso.path["cv_mse"].idxmin()
     assert lasso.lambda_min == lasso.path["penalty"][best]
-    if late_signal:
-        assert (lasso.path["cv_mse"].diff()[:best] > 0).sum() > 5
-    else:
-        assert visited < len(lasso.path)
+    assert (lasso.path["cv_mse"].diff()[:best] > 0).sum() > 5
 
 
-def test_a_search_that_paused_goes_on_after_pickling():
-    lasso = ho.lasso_cv("y ~ .", with_late_signal(0), folds=4)
-    copy = pickle.loads(pickle.dumps(lasso))
-    assert len(copy._search.path) < len(lasso.path)
-    assert_allclose(copy.path, lasso.path, rtol=1e-6)
-
-
-def test_a_search_that_stopped_too_early_says_so(monkeypatch):
-    monkeypatch.setattr(PenaltySearch, "_noise_variance", lambda self: 3.0)
-    lasso = ho.lasso_cv("y ~ .", with_late_signal(1), folds=4)
-    with pytest.warns(UserWarning, match="falls again"):
-        assert lasso.path["penalty"][lasso.path["cv_mse"].idxmin()] < lasso.lambda_min
+def test_a_result_can_be_pickled(houses):
+    lasso = ho.lasso_cv(HOUSES, houses)
+    assert_allclose(pickle.loads(pickle.dumps(lasso)).coef(100.0), lasso.coef(100.0))
 
 
 def test_rounding_does_not_change_the_answer():
