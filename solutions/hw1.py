@@ -208,9 +208,9 @@ exercise.function(
         "`np.where(condition, a, b)` gives `a` in the rows where the condition holds, else `b`.",
     ],
     mistakes={
-        "The extra cost falls on predictions that are too {{other_side}}.": lambda actual, predicted: (
-            costs(actual - predicted, {{too[other_side]}}).mean()
-        ),
+        "The extra cost is on the wrong side.": lambda actual, predicted: costs(
+            actual - predicted, {{too[other_side]}}
+        ).mean(),
         "This is the total cost. Return the mean.": lambda *given: (
             client_loss(*given) * len(given[0])
         ),
@@ -253,9 +253,6 @@ exercise.number(
         "The mean is the best guess under squared loss, and your client's differs.": lambda: data[
             "{{y}}"
         ].mean(),
-        "The median is the best guess under absolute loss, and your client's differs.": lambda: (
-            data["{{y}}"].median()
-        ),
         "That is the smallest loss. Give the guess that achieves it.": lambda: search.fun,
     },
     how="The `lambda` fixes the actual values, and leaves the guess as the one thing to vary. "

@@ -181,10 +181,9 @@ class Key:
 
 
 def _stored_exercises(stored: list[Plain]) -> list[Exercise]:
-    return [
-        Exercise(**fields | {"mistakes": [Mistake(**mistake) for mistake in fields["mistakes"]]})
-        for fields in stored
-    ]
+    for fields in stored:
+        fields["mistakes"] = [Mistake(**mistake) for mistake in fields["mistakes"]]
+    return [Exercise(**fields) for fields in stored]
 
 
 def tidy_id(student_id: object) -> str:

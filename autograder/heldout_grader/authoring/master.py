@@ -195,7 +195,8 @@ def read_master(path: Path) -> Master:
         tags = cell.metadata.get("tags", [])
         if unknown := set(tags) - {"notes", "author", "warns", "draw"}:
             raise UserError(
-                f"{path.name}:{line}: unknown tag '{unknown.pop()}'. Use author, notes, warns or draw."
+                f"{path.name}:{line}: unknown tag '{unknown.pop()}'. Use author, notes,"
+                " warns or draw."
             )
         if source := cell.source.strip("\n"):
             role = _first_role(cell.cell_type, source, tags)

@@ -55,12 +55,12 @@ class Draw:
         return self.some_of(options, 1)[0]
 
     def seed(self) -> int:
-        return self.one_of(*range(100, 1000))
+        return self.some_of(range(100, 1000), 1)[0]
 
     def size(self, most: int = 500) -> int:
         """A number of rows for a sample: half to nine tenths of the table, or of `most`."""
         rows = min(len(self._table.data), most)
-        return self.one_of(*range(rows // 2, rows * 9 // 10))
+        return self.some_of(range(rows // 2, rows * 9 // 10), 1)[0]
 
     def _columns(self, among: Sequence[Column], count: int, what: str) -> Columns:
         free = [column for column in among if column not in self._used]

@@ -15,7 +15,7 @@ from heldout_grader.sandbox.pool import Workers
 
 
 def validate_set(master: Master, seeds: int, workers: Workers) -> Iterator[str]:
-    """One variant must pass all that a lesson does, and `seeds` more must be found to go with it."""
+    """One variant must pass all that a lesson does, and others must be found to go with it."""
     for table in tables_for(master):
         try:
             pool = list(prove_pool(master, table, "validate", 2 + seeds, workers))

@@ -6,6 +6,7 @@ from heldout_grader import course
 from heldout_grader.authoring.master import read_master
 from heldout_grader.classroom.release.releasing import release
 from heldout_grader.classroom.store.folder import Assignment, released_lessons
+from heldout_grader.errors import UserError
 from heldout_grader.sandbox.pool import Workers
 
 

@@ -3,7 +3,7 @@
 import keyword
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -57,7 +57,7 @@ def _find(wanted: str, cells: pd.DataFrame) -> str:
     for name in cells:
         if str(name).casefold() == _identifier(wanted).casefold():
             return str(name)
-    raise UserError(f"The table has no column '{wanted}'. It has {', '.join(cells)}.")
+    raise UserError(f"The table has no column '{wanted}'. It has {', '.join(cells.columns)}.")
 
 
 def _levels(text: "pd.Series[str]") -> "pd.Series[str]":
@@ -168,7 +168,7 @@ def own_table(path: Path, wishes: Wishes, out: Path) -> tuple[Table, list[str]]:
     notes += [f"{len(data):,} rows were picked, so that it runs quickly."] * (
         len(data) < len(complete)
     )
-    notes += _with_rare_levels_merged(data, [name for name in data if name not in named])
+    notes += _with_rare_levels_merged(data, [name for name in data.columns if name not in named])
     data = data.dropna()
     if len(data) < FEWEST_ROWS:
         raise UserError(
@@ -185,7 +185,7 @@ def own_table(path: Path, wishes: Wishes, out: Path) -> tuple[Table, list[str]]:
     row = re.sub(r"[^\w/ -]", "", wishes.row) or "row"
     table = Table(out, Description(targets, wishes.story, row, date, group, described))
     numeric = [column for column in table.inputs if table.is_number(column)]
-    used = {
+    used: dict[str, Sequence[object]] = {
         "Target": targets,
         "Date": [date] * bool(date),
         "Group": [group] * bool(group),
