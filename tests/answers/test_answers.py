@@ -2,7 +2,6 @@
 
 import json
 import sys
-import types
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -19,37 +18,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import heldout as ho
+from answers.answer_kit import judge_of, refused
 from heldout_grader.answers import arguments
 from heldout_grader.answers.capture import capture
 from heldout_grader.answers.judge import judge
 from heldout_grader.answers.key import Exercise
-from heldout_grader.authoring import exercise
 
 HOUSES = ho.datasets.saratoga().head(300)
 MEANS = HOUSES.groupby("fuel")["price"].mean()
 SUMMARY = HOUSES.groupby("fuel")["price"].agg(["mean", "count"])
-
-
-def judge_of(kind, solution, **options):
-    """Declare an exercise as a master does, and return a function that judges answers to it."""
-    main = types.ModuleType("__main__")
-    main.answer = solution
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(sys.modules, "__main__", main)
-        getattr(exercise, kind)("answer", **options)
-    declared = Exercise(**json.loads(json.dumps(exercise.declared.pop()["exercise"])))
-
-    def verdict(value, **namespace):
-        plain = json.loads(json.dumps(capture(value, kind, declared.probe, namespace)))
-        plt.close("all")
-        return judge(declared, plain)
-
-    plt.close("all")
-    return verdict
-
-
-def refused(verdict, words):
-    return verdict.status == "wrong" and verdict.score == 0 and words in verdict.message
 
 
 sizeable = st.floats(1e-6, 1e9).flatmap(lambda size: st.sampled_from([size, -size]))

@@ -2,14 +2,14 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from types import FrameType
 from typing import Any
 
 from heldout_grader.answers import arguments
 from heldout_grader.answers.kind import Plain
-from heldout_grader.answers.problems import Problem, describe_error
+from heldout_grader.answers.problems import Problem, describe_error, wrong_type
 
 
 def _name(module: str, function: str) -> str:
@@ -40,15 +40,25 @@ def _forbidding(names: list[str]) -> Iterator[None]:
         raise Problem("forbidden", function=used[0].partition(".")[2])
 
 
-def call(function: Callable[..., Any], stored: Plain, probe: Plain) -> Any:
-    given = arguments.decode(stored)
+def require_function(value: Any, arity: int) -> None:
+    if not callable(value):
+        raise wrong_type("a function", value)
+    try:
+        inspect.signature(value).bind(*range(arity))
+    except TypeError:
+        raise Problem("arity", wanted=f"{arity} argument{'s' * (arity != 1)}") from None
+    except ValueError:
+        pass  # A built-in may not say what it takes.
+
+
+def call(function: Callable[..., Any], given: Sequence[Any], probe: Plain) -> Any:
     before = probe.get("copies") and repr(arguments.encode(given))
     with _forbidding(probe["without"]) if "without" in probe else nullcontext():
         try:
             result = function(*given)
         except (Exception, SystemExit) as error:
             raise Problem("raised", error=describe_error(error)) from None
-    if result is ...:
+    if result is ... or (isinstance(result, tuple) and any(part is ... for part in result)):
         raise Problem("blank")
     if result is None:
         raise Problem("no_return")

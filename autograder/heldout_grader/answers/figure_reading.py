@@ -83,6 +83,24 @@ def _on_dates(line: Any) -> list[Any]:
     return [np.column_stack([date2num(dates), y]) for dates in ends]
 
 
+def _on_tick_labels(line: Any) -> list[Any]:
+    """pandas plots text, such as years, at 0, 1, 2..., and labels only some of those places."""
+    x, y = line.get_xydata().T
+    axis = line.axes.xaxis
+    if type(axis.get_major_locator()).__name__ != "FixedLocator" or (x != np.arange(len(x))).any():
+        return []
+    ticks = axis.get_majorticklocs()
+    texts = pd.Series(axis.get_major_formatter().format_ticks(ticks), index=ticks)
+    named = pd.to_numeric(texts, errors="coerce").dropna()
+    # Ticks before the first place are labelled from the end.
+    named = named[named.index.isin(x)]
+    if len(named) < 2:
+        return []
+    slope = (named.iloc[-1] - named.iloc[-2]) / (named.index[-1] - named.index[-2])
+    beyond = slope * np.maximum(x - named.index[-1], 0)
+    return [np.column_stack([np.interp(x, named.index, named) + beyond, y])]
+
+
 def _dots_by_colour(axes: Any) -> list[Any]:
     """The coordinates of the dots of each colour, if there are a few colours."""
     from matplotlib.collections import PathCollection
@@ -154,8 +172,8 @@ def _read_panel(axes: Any) -> Plain:
         if line.get_linestyle() == "None":
             points += vertices
         elif len(vertices) > 1 and not _is_error_bar(line.get_xydata()):
-            if dated := _on_dates(line):
-                also_as[str(len(lines))] = list(map(pairs, dated))
+            if others := _on_dates(line) or (place_x is np.asarray and _on_tick_labels(line)):
+                also_as[str(len(lines))] = list(map(pairs, others))
             lines.append(vertices)
     for container in axes.containers:
         if isinstance(container, BarContainer):

@@ -1,11 +1,14 @@
 """Judge plain data against a key. One judge serves JupyterLab, batch grading and nbgrader."""
 
 from dataclasses import dataclass
+from random import Random
 
 from heldout_grader.answers.key import Exercise, Plain
 from heldout_grader.answers.problems import Problem
 from heldout_grader.answers.wording import WORDING
 
+# The values may be right, but they were not come by as asked.
+UNEARNED = {"outside", "outside_raised", "unseen"}
 BLANK: Plain = {"problem": "blank", "details": {}}
 # What malformed data from a student's process can raise on its way through a comparison.
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
@@ -21,6 +24,11 @@ class Verdict:
     status: str
     score: float
     message: str
+
+
+def for_grading(exercise: Exercise, secret: str) -> Exercise:
+    """The exercise with probes that `secret` chooses. Capture with its probe, and judge with it."""
+    return exercise.rule.afresh(exercise, Random(f"{secret} {exercise.name}"))
 
 
 def _raise_if_unread(answer: Plain) -> None:
@@ -60,7 +68,12 @@ def _assess(exercise: Exercise, answer: Plain) -> tuple[float, Problem | None]:
 
 def judge(exercise: Exercise, answer: Plain) -> Verdict:
     share, problem = _assess(exercise, answer)
-    if problem and any(same_answer(exercise, answer, other) for other in exercise.accepted):
+    is_unearned = problem and problem.code in UNEARNED
+    if (
+        problem
+        and not is_unearned
+        and any(same_answer(exercise, answer, other) for other in exercise.accepted)
+    ):
         share, problem = 1.0, None
     if problem is None and exercise.reference is None:
         message = f"`{exercise.name}` has the right form. It is marked after you hand it in."
@@ -73,6 +86,8 @@ def judge(exercise: Exercise, answer: Plain) -> Verdict:
         return Verdict("blank", 0.0, sentence)
     for mistake in exercise.mistakes:
         if same_answer(exercise, answer, mistake.answer):
+            if is_unearned and _assess(exercise, mistake.answer)[0]:
+                break
             scored = f" {sentence}" if problem.code == "threshold" else ""
             return Verdict("mistake", score, mistake.message + scored)
     return Verdict("wrong", score, sentence)

@@ -52,11 +52,18 @@ class Exercise:
     accepted: list[Plain] = field(default_factory=list)
     question: str = ""
     part: int = 0
+    # The figure to aim for, as a PNG in base64.
+    target: str = ""
 
     @property
     def rule(self) -> Kind:
         """Ask this, and not the name of the kind, how an answer is to be treated."""
         return KINDS[self.kind]
+
+    def sealed(self) -> "Exercise":
+        """Enough to check an answer's form and to give hints, and no more."""
+        public = self.name, self.kind, self.points, self.title, self.hints, self.needs
+        return Exercise(*public, *self.rule.form(self), question=self.question, part=self.part)
 
 
 @dataclass(frozen=True)
@@ -141,8 +148,10 @@ class Key:
 
     def without_answers(self) -> "Key":
         """The key of a graded release: enough to check an answer's form and to give hints."""
-        variants = [list(map(_sealed, variant)) for variant in self.variants]
-        return replace(self, exercises=list(map(_sealed, self.exercises)), variants=variants)
+        variants = [list(map(Exercise.sealed, variant)) for variant in self.variants]
+        return replace(
+            self, exercises=list(map(Exercise.sealed, self.exercises)), variants=variants
+        )
 
     def to_bytes(self) -> bytes:
         return gzip.compress(versioned_json(asdict(self)).encode(), mtime=0)
@@ -193,15 +202,6 @@ def tidy_id(student_id: object) -> str:
 def digest_of(source: str) -> str:
     """How the id of a prose or worked cell begins, which shows later whether it was edited."""
     return hashlib.sha256(source.encode()).hexdigest()[:8]
-
-
-def _sealed(e: Exercise) -> Exercise:
-    sealed = Exercise(e.name, e.kind, e.points, e.title, e.hints, e.needs, rules=_form_rules(e))
-    return replace(sealed, question=e.question, part=e.part)
-
-
-def _form_rules(exercise: Exercise) -> Plain:
-    return {"options": exercise.rules["options"]} if exercise.rule.is_pick else {}
 
 
 def key_path(folder: Path, lesson: str, key_id: str) -> Path:

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from random import Random
+from typing import TYPE_CHECKING, Any
 
 from heldout_grader.answers.problems import Problem
+
+if TYPE_CHECKING:
+    from heldout_grader.answers.key import Exercise
 
 Plain = dict[str, Any]
 Namespace = Mapping[str, Any]
@@ -28,8 +32,13 @@ class Kind:
     compare: Callable[[Plain, Plain, Plain], None] = _anything_goes
     # (answer, rules) to the share of the marks, where the reference is not the one right answer.
     score: Callable[[Plain, Plain], tuple[float, Problem | None]] | None = None
-    # (answer, the rules of a sealed copy)
+    # The probe and rules of a sealed copy. They must hold for every seed, and tell no right answer
+    # from a wrong one of the same form.
+    form: Callable[["Exercise"], tuple[Plain, Plain]] = lambda exercise: ({}, {})
+    # (answer, those rules)
     check_form: Callable[[Plain, Plain], None] = _anything_goes
+    # The exercise with probes that its student has not met.
+    afresh: Callable[["Exercise", Random], "Exercise"] = lambda exercise, chance: exercise
     starter: str = "{name} = ..."
     # The problem of a cell that holds new code, but leaves nothing in the variable.
     nothing_stored: str = "not_stored"

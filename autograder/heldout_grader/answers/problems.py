@@ -40,6 +40,10 @@ def wrong_type(wanted: str, value: object) -> Problem:
     return Problem("type", wanted=wanted, found=kind)
 
 
+def not_finite(value: float) -> Problem:
+    return Problem("infinite" if value == value else "not_a_number", found=value)
+
+
 def too(found: float, wanted: float) -> str:
     return "many" if found > wanted else "few"
 

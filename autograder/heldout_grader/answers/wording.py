@@ -11,7 +11,15 @@ WORDING = {
     "comma": "{subject} is several numbers: a comma separates values in Python. Leave it out.",
     "unreadable": "{subject} could not be read as an answer ({error}).",
     "too_large": "{subject} is far too large: an answer may hold at most {limit} values.",
-    "not_finite": "{subject} is {found}. Look for missing values, or the log of zero.",
+    "infinite": "{subject} is {found}: somewhere a number grew too large to hold. `np.exp` of a "
+    "value that is not a log does that, as does dividing by zero, or the log of zero.",
+    "not_a_number": "{subject} is `nan`, not a number. Show each step, and find the first "
+    "`nan`. One can come from missing values, from two Series whose row labels differ, or from the "
+    "log of a negative number.",
+    "unpaired": "{subject} has missing values, and rows labelled differently from those asked "
+    "about. pandas pairs two Series by their row labels, so check that those match.",
+    "gaps": "{subject} is missing or infinite for {found} of its rows. Show one of those rows, "
+    "and each step that leads to it.",
     "high": "{subject} is {found}, which is too high.",
     "low": "{subject} is {found}, which is too low.",
     "coarse": "{subject} is {found}, which is rounded too far. Keep at least {digits} "
@@ -54,6 +62,16 @@ WORDING = {
     "cannot_predict": "{subject} could not predict from the lesson's columns ({error}).",
     "raised": "{subject} raised {error}.",
     "no_return": "{subject} is `None`. Does every path through the function reach a `return`?",
+    "arity": "`{name}` should take {wanted}, as its prompt describes.",
+    "unseen": "`{name}` is right for the first inputs that it was tried on, but not for others "
+    "like them. Compute its result from its arguments.",
+    "outside": "`{name}` does not follow the rows that it is given: when their target was changed, "
+    "its predictions did not change to match. Learn only from the rows given, not from the "
+    "notebook's tables, `ho.datasets` or a model fitted outside the function.",
+    "outside_raised": "`{name}` failed on a copy of its rows with another target and other row "
+    "labels. Learn only from the rows given, and look nothing up elsewhere. ({error})",
+    "fixed_predictions": "{subject} gives predictions that do not follow the rows it is asked "
+    "about, so it is not a fitted model.",
     "forbidden": "`{name}` leaves its work to `{function}`. Write that part yourself.",
     "altered": "`{name}` changes what it is given. Work on a copy, from `.copy()` or `.assign()`.",
     "parts": "{subject} has {found} parts, but should have {wanted}.",

@@ -3,10 +3,12 @@
 Each reads the solution's variable, runs the known mistakes and keeps the results as plain data.
 """
 
+import io
 import sys
 import textwrap
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import redirect_stdout
 from dataclasses import asdict, replace
 from typing import Any, TypedDict, Unpack
 
@@ -21,7 +23,7 @@ from heldout_grader.answers.key import Exercise, Mistake, Plain
 from heldout_grader.answers.kinds import KINDS
 from heldout_grader.answers.kinds.choice import TRUE_OR_FALSE
 from heldout_grader.answers.kinds.figure import has_data
-from heldout_grader.answers.kinds.function import shape_of, show_call
+from heldout_grader.answers.kinds.function import same_result, shape_of, show_call, unseen_result
 from heldout_grader.answers.kinds.intervals import interval_score as interval_score
 from heldout_grader.answers.kinds.scored import METRICS
 from heldout_grader.answers.kinds.table import plain_column
@@ -30,6 +32,8 @@ from heldout_grader.answers.problems import Problem
 
 PROBE_ROWS = 30
 TINY = 1e-9
+# The first is for `check`, and the others are kept for grading.
+UNSEEN_POWERS = (1.07, 1.05, 1.09, 1.06, 1.08)
 
 declared: list[Plain] = []
 
@@ -80,7 +84,9 @@ def _require_usable(answer: Plain, name: str, complaint: str) -> None:
         raise ValueError(f"{complaint}: {problem.sentence(name)}")
 
 
-def _declare(name: str, kind: str, probe: Plain, rules: Plain, common: Common) -> Plain:
+def _declare(
+    name: str, kind: str, probe: Plain, rules: Plain, common: Common, reserve: Plain | None = None
+) -> Plain:
     if unknown := set(common) - set(Common.__annotations__):
         raise TypeError(f"exercise.{kind} takes no argument `{unknown.pop()}`")
     if not common.get("points", 1) > 0:
@@ -92,8 +98,9 @@ def _declare(name: str, kind: str, probe: Plain, rules: Plain, common: Common) -
     also = [_try_out(make, kind, probe, "an `also`") for make in common.get("also", [])]
     for number, answer in enumerate(also, start=1):
         _require_usable(answer, name, f"`also` number {number} is not a usable {kind}")
+    shown = {part: value for part, value in probe.items() if part != "unseen"}
     mistakes = [
-        Mistake(message, _try_out(make, kind, probe, f"the mistake '{message[:40]}'"))
+        Mistake(message, _try_out(make, kind, shown, f"the mistake '{message[:40]}'"))
         for message, make in common.get("mistakes", {}).items()
     ]
     exercise = Exercise(
@@ -104,7 +111,7 @@ def _declare(name: str, kind: str, probe: Plain, rules: Plain, common: Common) -
         needs=list(common.get("needs", [])),
         probe=probe,
         rules={rule: value for rule, value in rules.items() if value is not None},
-        reference=reference,
+        reference=reference | (reserve or {}),
         mistakes=mistakes,
         how=common.get("how", ""),
         why=common.get("why", ""),
@@ -226,6 +233,26 @@ def _probe_calls(name: str, calls: Sequence[tuple[Any, ...]]) -> tuple[Plain, Pl
     return {"calls": probes}, {"shown": [call["shown"] for call in probes]}
 
 
+def _unseen_calls(
+    solution: Any, also: Sequence[Any], probe: Plain, rules: Plain
+) -> Iterator[tuple[Plain, Plain]]:
+    """Recipes for more calls, with results that are new and that each `also` agrees on."""
+    rules = {rule: value for rule, value in rules.items() if value is not None}
+    with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
+        met = capture(solution, "function", probe, _namespace()).get("results", [])
+        for n, power in enumerate(UNSEEN_POWERS):
+            for drop in (0, 1 + n // len(probe["calls"])):
+                recipe = {"call": n % len(probe["calls"]), "power": power, "drop": drop}
+                result = unseen_result(solution, probe, recipe)
+                if not result or any(same_result(old, result, rules) for old in met):
+                    continue
+                others = (unseen_result(other, probe, recipe) for other in also)
+                if all(same_result(other, result, rules) for other in others):
+                    met.append(result)
+                    yield recipe, result
+                break
+
+
 def function(
     name: str,
     *,
@@ -243,7 +270,10 @@ def function(
     options = {"columns": list(columns or []), "copies": copies, "without": forbidden}
     probe |= {option: value for option, value in options.items() if value}
     rules |= {"labelled": labelled or None, "tolerance": tolerance}
-    _declare(name, "function", probe, rules, common)
+    unseen = list(_unseen_calls(_solution(name), common.get("also", []), probe, rules))
+    if unseen:
+        probe["unseen"] = [unseen[0][0]]
+    _declare(name, "function", probe, rules, common, {"reserve": unseen[1:]})
 
 
 def _held_back(actual: "pd.Series[Any]") -> Plain:

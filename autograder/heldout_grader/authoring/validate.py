@@ -78,6 +78,7 @@ def _without_numbers(key: Key) -> Key:
             probe={},
             rules={},
             accepted=[],
+            target="",
             mistakes=[replace(m, answer={}) for m in e.mistakes],
         )
         for e in key.exercises

@@ -30,5 +30,11 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
 
 
 KIND = Kind(
-    capture, compare, check_form=check_form, starter='{name} = "..."', is_pick=True, few_values=True
+    capture,
+    compare,
+    form=lambda exercise: ({}, {"options": exercise.rules["options"]}),
+    check_form=check_form,
+    starter='{name} = "..."',
+    is_pick=True,
+    few_values=True,
 )

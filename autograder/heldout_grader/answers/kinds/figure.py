@@ -131,6 +131,7 @@ def _compare_data(panel: Plain, reference: Plain, tolerance: float) -> None:
     traced = [line for line in orderly if not _is_guide(line)]
     # The same numbers may be shown as dots, as bars or joined up from left to right.
     marks = [points, bars, np.unique(points, axis=0), np.vstack([points[:0], *traced]), *orderly]
+    marks += [line for spellings in _spellings(panel) for line in spellings[1:]]
     layers = [_undodged(layer, reference) for layer in [points, *orderly]]
     for layer in ("points", "bars"):
         wanted = _array(reference[layer])

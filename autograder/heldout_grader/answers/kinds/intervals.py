@@ -4,11 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from heldout_grader.answers import held_back
-from heldout_grader.answers.kind import Kind, Plain
-from heldout_grader.answers.kinds import function
+from heldout_grader.answers.kind import Plain
+from heldout_grader.answers.numbers import Floats
 from heldout_grader.answers.problems import Problem, too
-
-ENDS = ["lower", "upper"]
 
 
 def interval_score(actual: ArrayLike, lower: ArrayLike, upper: ArrayLike, level: float) -> float:
@@ -18,8 +16,8 @@ def interval_score(actual: ArrayLike, lower: ArrayLike, upper: ArrayLike, level:
     return float(np.mean(high - low + 2 / (1 - level) * missed_by))
 
 
-def score(answer: Plain, rules: Plain) -> tuple[float, Problem | None]:
-    lower, upper = held_back.predictions(answer, rules, ENDS)
+def score(ends: Floats, rules: Plain) -> tuple[float, Problem | None]:
+    lower, upper = ends
     actual = np.array(rules["actual"])
     if np.mean(lower > upper) > 0.5:
         raise Problem("ends_swapped")
@@ -36,4 +34,4 @@ def score(answer: Plain, rules: Plain) -> tuple[float, Problem | None]:
     return held_back.targets_met(error, metric, rules["thresholds"])
 
 
-KIND = Kind(function.capture, function.compare, score, is_function=True)
+KIND = held_back.kind_returning(["lower", "upper"], score)

@@ -8,11 +8,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.polynomial import Polynomial
 
 from heldout_grader.answers import arguments, numbers
 from heldout_grader.answers.kind import Kind, Namespace, Plain
 from heldout_grader.answers.problems import Problem, describe_error, too, wrong_type
 
+# What any other object says about its own fit is not taken on trust: only its predictions count.
+LIBRARIES = {"statsmodels", "sklearn", "heldout", "heldout_grader"}
 FITTED_SAMPLE = 41
 MOST_UNNAMED_INPUTS = 4
 # Ill-conditioned designs spelt two ways agree to about this share of the predictions' spread.
@@ -135,9 +138,38 @@ def _fitted_values(model: Any, namespace: Namespace) -> Iterator[Any]:
                 yield from _outputs(model, table[names] if names else table)
 
 
+class _Polynomial:
+    """NumPy's polynomial fits, as a model of one input that has no name."""
+
+    n_features_in_ = 1
+    fit_intercept = False
+
+    def __init__(self, curve: Any) -> None:
+        self.curve = curve
+        self.coef_ = curve.coeffs if isinstance(curve, np.poly1d) else curve.convert().coef
+        self.rank_ = len(self.coef_)
+
+    def predict(self, design: Any) -> Any:
+        (column,) = np.asarray(design, dtype=float).reshape(len(design), -1).T
+        return self.curve(column)
+
+
+def _is_home_made(model: Any) -> bool:
+    return str(getattr(model.predict, "__module__", "")).partition(".")[0] not in LIBRARIES
+
+
+def _require_use_of_rows(model: Any, design: Any) -> None:
+    whole, part = (next(_outputs(model, rows)) for rows in (design, design[::-2]))
+    due = np.asarray(whole)[::-2]
+    if np.shape(part) != due.shape or not np.allclose(part, due):
+        raise Problem("fixed_predictions")
+
+
 def capture(value: Any, probe: Plain, namespace: Namespace) -> Plain:
     # The result of stepwise selection stands for the fit that it holds.
     model = value.fit if hasattr(value, "trace") else value
+    if isinstance(model, np.poly1d | Polynomial):
+        model = _Polynomial(model)
     if not hasattr(model, "predict"):
         raise wrong_type("a fitted model", value)
     if hasattr(model, "fit") and not hasattr(model, "n_features_in_"):
@@ -147,17 +179,23 @@ def capture(value: Any, probe: Plain, namespace: Namespace) -> Plain:
         answer["rows"] = int(model.nobs)
     if "rows" not in probe:
         return answer
-    answer["coefficients"] = _coefficients(model)
+    is_home_made = _is_home_made(model)
+    answer["coefficients"] = [] if is_home_made else _coefficients(model)
     if getattr(last := _last_step(model), "solver", "") in SEARCHES:
         answer["searched_at"] = _penalty(last)
     try:
         for design in _probe_designs(model, arguments.decode(probe["rows"]), probe["inputs"]):
             answer["predictions"] += map(_plain, _outputs(model, design))
+            if is_home_made:
+                _require_use_of_rows(model, design)
+    except Problem:
+        raise
     except Exception as error:
         answer["error"] = describe_error(error)
-    answer["fitted"] = [
-        [len(fitted), _spread_of(fitted)] for fitted in _fitted_values(model, namespace)
-    ]
+        if is_home_made:
+            answer["predictions"] = []
+    own_rows = [] if is_home_made else _fitted_values(model, namespace)
+    answer["fitted"] = [[len(fitted), _spread_of(fitted)] for fitted in own_rows]
     return answer
 
 

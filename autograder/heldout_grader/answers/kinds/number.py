@@ -8,7 +8,7 @@ import numpy as np
 
 from heldout_grader.answers.kind import Kind, Namespace, Plain
 from heldout_grader.answers.numbers import ZERO, agree, digits_wanted, name_slip, shorten
-from heldout_grader.answers.problems import Problem, wrong_type
+from heldout_grader.answers.problems import Problem, not_finite, wrong_type
 
 
 def capture(value: Any, probe: Plain, namespace: Namespace) -> Plain:
@@ -25,13 +25,17 @@ def capture(value: Any, probe: Plain, namespace: Namespace) -> Plain:
     return {"number": shorten(float(number)), "whole": isinstance(number, int | np.integer)}
 
 
+def check_form(answer: Plain, rules: Plain) -> None:
+    if not np.isfinite(answer["number"]):
+        raise not_finite(answer["number"])
+
+
 def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
     found, wanted = float(answer["number"]) + 0, reference["number"]
     whole = reference["whole"]
     if agree(found, wanted, {**rules, "whole": whole}) or (wanted == 0 and abs(found) < ZERO):
         return
-    if not np.isfinite(found):
-        raise Problem("not_finite", found=found)
+    check_form(answer, rules)
     name_slip(found, wanted)
     if not whole and (digits := digits_wanted(found, wanted, rules)):
         raise Problem("coarse", found=f"{found:.7g}", digits=digits)
@@ -40,4 +44,4 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
     raise Problem("high" if found > wanted else "low", found=f"{found:.7g}")
 
 
-KIND = Kind(capture, compare)
+KIND = Kind(capture, compare, check_form=check_form)

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from heldout_grader.answers import held_back, numbers
-from heldout_grader.answers.kind import Kind, Plain
-from heldout_grader.answers.kinds import function
+from heldout_grader.answers.kind import Plain
 from heldout_grader.answers.problems import Problem
 
 METRICS: dict[str, Callable[[numbers.Floats, numbers.Floats], Any]] = {
@@ -16,12 +15,10 @@ METRICS: dict[str, Callable[[numbers.Floats, numbers.Floats], Any]] = {
     "RMSPE": lambda actual, predicted: np.sqrt(np.mean((1 - predicted / actual) ** 2)),
     "RMSE of logs": lambda actual, predicted: np.sqrt(np.mean(np.log(predicted / actual) ** 2)),
 }
-# An error below this share of the model answer's suggests a sight of the rows held back.
-LEAST_PLAUSIBLE = 0.6
 
 
-def score(answer: Plain, rules: Plain) -> tuple[float, Problem | None]:
-    (predicted,) = held_back.predictions(answer, rules, ["prediction"])
+def score(columns: numbers.Floats, rules: Plain) -> tuple[float, Problem | None]:
+    (predicted,) = columns
     actual, metric = np.array(rules["actual"]), METRICS[rules["metric"]]
     with np.errstate(all="ignore"):
         error = float(metric(actual, predicted))
@@ -32,15 +29,4 @@ def score(answer: Plain, rules: Plain) -> tuple[float, Problem | None]:
     return share, problem
 
 
-def too_good(answer: Plain, exercise: Any) -> bool:
-    """For predictions that have met a target."""
-    rules = exercise.rules
-    actual, metric = np.array(rules["actual"]), METRICS[rules["metric"]]
-    found, usual = (
-        metric(actual, held_back.predictions(each, rules, ["prediction"])[0])
-        for each in (answer, exercise.reference or answer)
-    )
-    return bool(found < LEAST_PLAUSIBLE * usual)
-
-
-KIND = Kind(function.capture, function.compare, score, is_function=True)
+KIND = held_back.kind_returning(["prediction"], score)

@@ -256,10 +256,19 @@ def _in_order_but_for_ties(order: list[int], columns: Columns) -> bool:
     return bool((groups[order] == groups).all())
 
 
+def require_paired(answer: Plain, size: int) -> None:
+    """Arithmetic on Series with different labels gives the rows of both, with gaps in them."""
+    extra = answer["size"] - size
+    gaps = max((column.count(None) for column in answer["columns"].values()), default=0)
+    if 0 < extra <= size and gaps >= min(2 * extra, answer["size"]):
+        raise Problem("unpaired")
+
+
 def _compare_upright(answer: Plain, reference: Plain, rules: Plain) -> None:
     found, labels = _pair_columns(answer, reference)
     size = reference["size"]
     if any(len(column) != size for column in found.values()):
+        require_paired(answer, size)
         raise Problem("rows", found=answer["size"], how=too(answer["size"], size))
     if rules.get("labelled") and reference["labels"] and not labels:
         raise Problem("unlabelled")
@@ -304,4 +313,36 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
             raise problem from None
 
 
-KIND = Kind(capture, compare, built_in_stages=True)
+def form_of(reference: Plain) -> Plain:
+    """Coarse on purpose: how many rows are kept, or which columns, is often the question."""
+    columns = reference["columns"].values()
+    return {
+        "long": reference["size"] > 1,
+        "wide": len(columns) > 1,
+        "narrow": list(reference["columns"]) == [UNNAMED] and len(reference["labels"]) < 2,
+        "numeric": all(map(is_numeric, columns)),
+    }
+
+
+def check_form(answer: Plain, form: Plain) -> None:
+    rows, width, levels = answer["size"], len(answer["columns"]), len(answer["labels"])
+    found = f"{rows} row{'s' * (rows != 1)} by {width} column{'s' * (width != 1)}"
+    # It may lie on its side, or hold a column as its row labels, or its row labels as a column.
+    extents = sorted([rows, width + levels])
+    if form.get("long") and form["wide"] and extents[0] < 2:
+        raise Problem("type", wanted="a table of several rows and columns", found=found)
+    if (form.get("long") or form.get("wide")) and extents[1] < 2:
+        raise Problem("type", wanted="several values", found=found)
+    if form.get("narrow") and min(rows, width) > 2:
+        raise Problem("type", wanted="one column of values", found=found)
+    if form.get("numeric") and width and not any(map(is_numeric, answer["columns"].values())):
+        raise Problem("type", wanted="numbers", found="text")
+
+
+KIND = Kind(
+    capture,
+    compare,
+    form=lambda exercise: ({}, form_of(exercise.reference or {})),
+    check_form=check_form,
+    built_in_stages=True,
+)
