@@ -17,7 +17,7 @@ from heldout_grader.answers.judge import judge
 from heldout_grader.answers.key import Key, find_key
 from heldout_grader.authoring.master import read_master
 from heldout_grader.authoring.master_run import AUTHOR_LIMITS
-from heldout_grader.sandbox.pool import Workers
+from heldout_grader.marking.workers import Workers
 from heldout_grader.sandbox.protocol import Step
 from heldout_grader.sandbox.supervisor import run_steps
 

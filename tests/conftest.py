@@ -6,8 +6,8 @@ from hypothesis import settings
 
 from heldout_grader.authoring.build import build
 from heldout_grader.authoring.master import read_master
+from heldout_grader.marking.workers import Workers
 from heldout_grader.sandbox.confinement import why_unavailable
-from heldout_grader.sandbox.pool import Workers
 
 os.environ.setdefault("MPLBACKEND", "Agg")
 # Tests run side by side, so more threads would only fight over the cores.

@@ -27,4 +27,3 @@ class Role(StrEnum):
     CODE = auto()
     TEXT = auto()
     OURS = auto()
-    ASIDE = auto()

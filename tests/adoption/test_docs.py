@@ -5,10 +5,10 @@ import shlex
 import zipfile
 
 import pytest
-from heldout_grader.commands.lab import copy_lessons
 
 from classroom.course_kit import Course, heldout, read_csv, write
 from heldout_grader import course
+from heldout_grader.commands.lab import copy_lessons
 
 DOCS = course.ROOT / "docs"
 

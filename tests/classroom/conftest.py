@@ -5,9 +5,8 @@ import pytest
 from classroom.course_kit import SAMPLE, SANDBOX, TINY, Course, write
 from heldout_grader.authoring.build import build
 from heldout_grader.authoring.master import read_master
-from heldout_grader.classroom.grading import confined_pool
 from heldout_grader.classroom.release.releasing import release
-from heldout_grader.sandbox.pool import Workers
+from heldout_grader.marking.workers import Workers
 
 
 @pytest.fixture(scope="session")
@@ -27,7 +26,9 @@ def warm(class_workers, monkeypatch):
         def __exit__(self, *exception):
             pass
 
-    monkeypatch.setattr(confined_pool, "sealed_workers", lambda *arguments: Borrowed())
+    monkeypatch.setattr(
+        "heldout_grader.commands.grade.start_workers", lambda *arguments, **options: Borrowed()
+    )
     return class_workers
 
 

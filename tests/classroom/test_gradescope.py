@@ -47,11 +47,11 @@ def test_the_zip_marks_a_submission_within_the_default_memory(masters, tmp_path)
     unpack(course, root)
     (root / "venv").symlink_to(sys.prefix)
     key = next(root.glob("source/course/keys/*"))
-    peeking = f"open({str(key)!r})\nquiz = 'b'"
+    peeking = f"quiz = open({str(key)!r}) and 'b'"
     course.paper(quiz=peeking).save(root / "submission" / "sample (1).ipynb")
     results, peak = run_autograder(root)
-    assert [test["score"] for test in results["tests"]] == [2, 1, 1, 1, 1, 2, 0]
-    assert "PermissionError" in results["tests"][-1]["output"]
+    assert [test["score"] for test in results["tests"]] == [2, 1, 1, 1, 1, 2, 0, 0]
+    assert "PermissionError" in results["tests"][-2]["output"]
     assert {test["visibility"] for test in results["tests"]} == {"after_published"}
     assert 0 < peak < MEMORY_LIMIT
     assert not list(root.glob("source/packages/**/solutions"))

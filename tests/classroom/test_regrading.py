@@ -5,12 +5,14 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from classroom.course_kit import SANDBOX, TINY, Course, command, write
-from heldout_grader.classroom.grading import assessment, confined_pool
+from heldout_grader.classroom.grading import assessment
 from heldout_grader.errors import UserError
+from heldout_grader.marking.workers import Workers
 from heldout_grader.sandbox import pool as workers
 
 
@@ -123,7 +125,7 @@ def test_a_copied_worked_cell_or_a_scratch_draw_costs_nothing(tiny, tmp_path):
     tiny.paper(total="total = size").add(seeding, "rng.normal()").save(tiny.inbox / "wrong.ipynb")
     tiny.grade()
     assert [row["score"] for row in tiny.rows().values()] == ["3.0", "3.0", "2.0"]
-    assert "Cell(s) 6 were not run" in tiny.rows()["scratch"]["notes"]
+    assert "double is right, apart from" in tiny.rows()["scratch"]["notes"]
     assert "peek = rng" in tiny.assignment.autograded("scratch").read_text(encoding="utf-8")
 
 
@@ -258,12 +260,10 @@ def test_without_a_sandbox_grading_refuses_unless_told_and_needs_no_fork(
     course = Course(tmp_path / "fresh", "tiny")
     Course(masters / "course", "tiny").paper().save(course.inbox / "ada.ipynb")
     monkeypatch.setattr(workers, "why_unavailable", lambda: "this system is Darwin")
-    with pytest.raises(UserError, match=r"Darwin.*WSL.*--no-sandbox"):
+    with pytest.raises(UserError, match=r"Darwin.*Dockerfile.*--no-sandbox"):
         course.run("grade", course.inbox, lesson=masters / "tiny.py")
-    monkeypatch.setattr(
-        confined_pool, "Workers", lambda *given: workers.Workers(*given, warm=False)
-    )
-    monkeypatch.delattr(workers.Workers, "_fork")
+    monkeypatch.delattr(workers.Pool, "_fork")
+    monkeypatch.setattr("heldout_grader.commands.grade.start_workers", partial(Workers, warm=False))
     course.run("grade", course.inbox, "--no-sandbox", lesson=masters / "tiny.py")
     assert course.rows()["ada"]["score"] == "3.0"
 

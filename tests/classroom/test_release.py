@@ -121,7 +121,7 @@ def test_students_get_nothing_that_only_the_author_uses(private, tmp_path):
     for folder in (private.parent / "lessons", course.assignment.notebook.parent):
         assert [path.name for path in folder.glob("*.csv")] == ["given.csv"]
         assert "secret" not in (folder / "tiny.ipynb").read_text(encoding="utf-8").lower()
-    peeking = course.paper(double="open('held_back.csv')\ndouble = size * 2")
+    peeking = course.paper(double="double = open('held_back.csv') and size * 2")
     peeking.typed_id("ada").save(course.inbox / "ada.ipynb")
     course.grade()
     assert (course.rows()["ada"]["double"], course.rows()["ada"]["score"]) == ("0.0", "1.0")

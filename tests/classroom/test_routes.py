@@ -12,7 +12,7 @@ from heldout_grader import course as shipped
 from heldout_grader.authoring.typed_answers import typed_answers_of
 from heldout_grader.classroom.release.releasing import release
 from heldout_grader.errors import UserError
-from heldout_grader.marking.own_notebook import rehearse
+from heldout_grader.marking.own_notebook import mark_own_notebook
 
 WRONG = "double = size * 3"
 
@@ -171,8 +171,9 @@ def assert_three_graders_agree(master, tmp_path, workers, students):
                 grades = book.find_submission_notebook(each.lesson, each.lesson, student).grades
                 marks.append({grade.name: grade.auto_score for grade in grades})
         path = course.root / "submitted" / student / course.lesson / f"{course.lesson}.ipynb"
-        checked = {name: v.score for name, v in rehearse(path, workers)[1].verdicts.items()}
-        assert marks[0] == marks[1]
+        marked = mark_own_notebook(path, workers)[1]
+        checked = {name: verdict.score for name, verdict in marked.verdicts.items()}
+        assert marks[0] | marked.as_written == marks[1]
         assert {name: marks[0][name] for name in names} == checked
         score = float(course.rows()[student]["score"])
         assert 0 < score == pytest.approx(sum(checked.values()))

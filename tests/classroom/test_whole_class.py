@@ -137,7 +137,13 @@ def graded(masters, tmp_path_factory):
         # On the import path, everything here is readable unless the grader hides it.
         printed = run_program(
             *("heldout_grader", "grade", "sample", course.inbox, "--course", course.root, *options),
-            env=os.environ | {"PYTHONPATH": str(home), "PYTHONUTF8": "1"},
+            env=os.environ
+            | {
+                "PYTHONPATH": os.pathsep.join([str(home), os.environ.get("PYTHONPATH", "")]).rstrip(
+                    os.pathsep
+                ),
+                "PYTHONUTF8": "1",
+            },
         )
     return SimpleNamespace(
         course=course, rows=course.rows(), printed=printed, before=before, denials=denials
@@ -153,7 +159,7 @@ def graded(masters, tmp_path_factory):
         ("attempts", "graded", FULL, "2 notebooks"),
         ("duplicated", "repaired", FULL, "Duplicated"),
         ("checks", "repaired", FULL, "missing, edited or moved"),
-        ("new_cells", "repaired", FULL, "several values"),
+        ("new_cells", "repaired", FULL, "edited or moved"),
         ("stripped", "repaired", FULL, "metadata"),
         ("truncated", "attention", None, "cut short"),
         ("page", "attention", None, "web page"),

@@ -10,8 +10,8 @@ from heldout_grader.authoring.typed_answers import typed_answers_of
 from heldout_grader.authoring.validate import validate
 from heldout_grader.authoring.welcome import welcome_text
 from heldout_grader.marking.mark import mark
+from heldout_grader.marking.workers import Workers
 from heldout_grader.sandbox.confinement import why_unavailable
-from heldout_grader.sandbox.pool import Workers
 from heldout_grader.submission.reading import read_submission
 
 MASTERS = [read_master(path) for path in course.masters()]
@@ -43,7 +43,7 @@ def test_the_welcome_page_is_current():
 
 @pytest.mark.slow
 @each_lesson
-def test_skipping_and_replaying_worked_cells_leaves_the_marks_of_a_full_run(master, workers):
+def test_skipping_cells_leaves_the_marks_of_a_full_run(master, workers):
     key = find_key(master.name, master.key_id(), [course.LESSONS])
     typed = {
         name: (variants.also or [variants.solution])[0] if n % 3 else (variants.mistakes or [""])[0]
@@ -51,16 +51,5 @@ def test_skipping_and_replaying_worked_cells_leaves_the_marks_of_a_full_run(mast
     }
     submitted = read_submission(json.dumps(student_notebook(key, typed)).encode(), "a.ipynb")
     full = mark(submitted, key, workers, every_cell=True)
-    skipped, replayed = (mark(submitted, key, workers, own_key=True) for _ in range(2))
-    assert skipped.verdicts == replayed.verdicts == full.verdicts
+    assert mark(submitted, key, workers).verdicts == full.verdicts
     assert 0 < full.score < key.max_score
-
-
-def test_looking_up_the_capstones_prices_is_brought_to_attention(workers):
-    master = read_master(course.find_master("12"))
-    key = find_key(master.name, master.key_id(), [course.LESSONS])
-    lookup = """def predict_prices(train, new):
-    return ho.datasets.ames().loc[new.index, "Sale_Price"]"""
-    notebook = json.dumps(student_notebook(key, {"predict_prices": lookup}))
-    marked = mark(read_submission(notebook.encode(), "a.ipynb"), key, workers)
-    assert "far better than the model answer" in marked.troubles[0]

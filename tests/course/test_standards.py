@@ -7,8 +7,8 @@ import pytest
 
 from heldout_grader import course
 from heldout_grader.answers.key import find_key
+from heldout_grader.authoring.footing_proofs import prerequisites
 from heldout_grader.authoring.master import read_master
-from heldout_grader.authoring.validate import prerequisites
 
 NUMBERED = [path for path in course.masters() if path.stem[:2].isdigit()]
 SHORT = {"00_start_here", "12_capstone"}

@@ -11,15 +11,15 @@ import pytest
 from nbconvert import PythonExporter
 
 from heldout_grader import course
-from heldout_grader.authoring.notebooks import make_cell, student_notebook
-from heldout_grader.authoring.typed_answers import typed_answers_of
+from heldout_grader.authoring.notebooks import make_cell
 from heldout_grader.files import MEGABYTE
-from heldout_grader.marking.mark import mark
+from heldout_grader.marking.workers import Workers
 from heldout_grader.sandbox import supervisor
 from heldout_grader.sandbox.confinement import why_unavailable
-from heldout_grader.sandbox.pool import Workers
 from heldout_grader.sandbox.protocol import Limits
+from heldout_grader.sandbox.supervisor import Clock
 from heldout_grader.submission.reading import Unreadable, read_submission
+from marking.damaged_work import Work, lost
 
 BY_PYPLOT = """_, scatter = plt.subplots()
 plt.scatter(test["livingArea"], test["price"])
@@ -29,55 +29,6 @@ plt.xlabel("Floor area")
 plt.ylabel("Price")"""
 SOLUTION = 'error = ho.rmse(test["price"], fit.predict(test))'
 needs_sandbox = pytest.mark.skipif(why_unavailable() is not None, reason="no sandbox here")
-
-
-class Work:
-    """A solved notebook, to be damaged."""
-
-    def __init__(self, master, key, workers):
-        self.key, self.workers = key, workers
-        self.solutions = {name: v.solution for name, v in typed_answers_of(master).items()}
-        self.notebook = student_notebook(key, self.solutions)
-        self.cells = self.notebook["cells"]
-
-    def at(self, cell_id):
-        return next(n for n, cell in enumerate(self.cells) if cell["id"] == cell_id)
-
-    def edit(self, cell_id, source):
-        self.cells[self.at(cell_id)]["source"] = source
-
-    def add(self, after, source, code=True):
-        self.cells.insert(self.at(after) + 1, make_cell(f"new{len(self.cells)}", source, code, {}))
-
-    def holding(self, text):
-        return next(cell for cell in self.cells if text in "".join(cell["source"]))
-
-    def prefix(self, text, line):
-        cell = self.holding(text)
-        cell["source"] = [f"{line}\n", *cell["source"]]
-
-    def pop(self, cell_id):
-        return self.cells.pop(self.at(cell_id))
-
-    def strip(self):
-        for cell in self.cells:
-            cell["metadata"] = {}
-            del cell["id"]
-
-    def mark(self, text=None, name="sample.ipynb", **options):
-        data = (text or json.dumps(self.notebook)).encode()
-        return mark(
-            read_submission(data, name), self.key, self.workers, **{"shown": False, **options}
-        )
-
-
-@pytest.fixture
-def work(sample_master, sample_key, workers):
-    return Work(sample_master, sample_key, workers)
-
-
-def lost(marked):
-    return [name for name, verdict in marked.verdicts.items() if verdict.status != "right"]
 
 
 def test_undamaged_work_needs_no_repair(work):
@@ -188,10 +139,6 @@ HARMLESS = {
         w.cells.remove(w.holding('train["thousands"] =')),
         w.edit("error-answer", SOLUTION.replace('"price"', '"y"')),
     ),
-    "function replaced by its result": lambda w: w.add("loss-answer", "loss = loss(1, 3)"),
-    "the same in one cell": lambda w: w.edit(
-        "loss-answer", f"{w.solutions['loss']}\nloss = loss(1, 3)\nloss"
-    ),
     "last result": lambda w: (
         w.add("error-prompt", SOLUTION.removeprefix("error = ")),
         w.edit("error-answer", "error = _"),
@@ -252,14 +199,14 @@ def test_a_runaway_cell_costs_only_itself(work, code, cause):
         memory_bytes=300 * MEGABYTE,
         disk_bytes=20 * MEGABYTE,
     )
-    marked = work.mark(limits=limits)
+    marked = work.mark(clock=Clock(limits))
     assert lost(marked) == ["error"]
     assert cause in marked.troubles[0]
 
 
 def test_a_function_outlives_a_runaway_trial_of_it(work):
     work.edit("loss-answer", f"{work.solutions['loss']}\nwhile True: loss")
-    marked = work.mark(limits=Limits(cell_seconds=3))
+    marked = work.mark(clock=Clock(Limits(cell_seconds=3)))
     assert lost(marked) == []
     assert "more than 3 seconds" in marked.troubles[0]
 
@@ -298,7 +245,7 @@ def test_work_that_stores_no_answer_is_told_from_no_work(work, name, code, statu
 def test_a_notebook_of_endless_cells_ends(work):
     for _ in range(50):
         work.add("quiz", "while True: pass")
-    marked = work.mark(limits=Limits(cell_seconds=2, notebook_seconds=3))
+    marked = work.mark(clock=Clock(Limits(cell_seconds=2, notebook_seconds=3)))
     assert marked.verdicts["fit"].status == "right"
     assert any("had used its 3 seconds" in trouble for trouble in marked.troubles)
 
@@ -339,23 +286,11 @@ def test_tampering_earns_nothing(work):
     assert "error" in lost(work.mark())
 
 
-def test_listing_every_option_counts_only_the_last(work):
-    work.add("quiz", 'quiz = "c"')
-    assert lost(work.mark()) == ["quiz"]
-
-
 @pytest.mark.parametrize("in_a_new_cell", [False, True])
 def test_an_answer_whose_cell_failed_says_why(work, in_a_new_cell):
     work.edit("error-answer", "error = ...")
     (work.add if in_a_new_cell else work.edit)("error-answer", "error = rmse(test)")
     assert "NameError" in work.mark().verdicts["error"].message
-
-
-def test_many_different_values_are_brought_to_attention(work):
-    work.add("error", "error = 3")
-    work.add("quiz", "error = 4")
-    work.add("quiz", "error = 2\ncheck('error')")
-    assert "error was given several values" in work.mark().troubles[0]
 
 
 def test_a_helper_may_be_defined_after_the_function_that_calls_it(work):

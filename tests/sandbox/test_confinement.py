@@ -325,7 +325,7 @@ def test_imports_work_beside_a_hidden_folder(attempt):
         sys.path.insert(0, str(alias))
         # The whole environment lies in a hidden folder too, as in a course folder.
         hidden = [alias / "late_package/course", world.base]
-        confine(world.own, readable_paths([world.key], hidden), 64 * MB, MB)
+        confine(world.own, readable_paths([], hidden), 64 * MB, MB)
         for path in (package / "course/key", package / "shortcut/key", world.key):
             with pytest.raises(PermissionError):
                 path.read_text()
@@ -355,7 +355,7 @@ PARTS = st.sets(st.sampled_from([*TREE, ".", "a", "a/a", "b", "absent"]), max_si
 
 
 @given(extra=PARTS, hidden=PARTS)
-def test_readable_is_extra_minus_hidden(tmp_path_factory, extra, hidden):
+def test_readable_is_extra_without_what_is_hidden_in_it(tmp_path_factory, extra, hidden):
     base = tmp_path_factory.mktemp("tree")
     for name in TREE:
         (base / name).parent.mkdir(parents=True, exist_ok=True)
@@ -363,7 +363,8 @@ def test_readable_is_extra_minus_hidden(tmp_path_factory, extra, hidden):
     extra, hidden = [base / name for name in extra], [base / name for name in hidden]
     readable = readable_paths(extra, hidden)
     for file in (base / name for name in TREE):
-        assert covers(readable, file) == (covers(extra, file) and not covers(hidden, file))
+        nearest = next((path for path in [file, *file.parents] if path in [*extra, *hidden]), None)
+        assert covers(readable, file) == (nearest in extra and nearest not in hidden)
 
 
 def test_names_the_cause_where_unavailable(monkeypatch, tmp_path):

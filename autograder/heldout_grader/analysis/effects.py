@@ -53,6 +53,13 @@ def _altered(node: ast.AST) -> Iterator[str]:
                 yield _root(function)
 
 
+@lru_cache(maxsize=512)
+def altered_by(source: str) -> frozenset[str]:
+    """The variables that a cell plainly alters in place."""
+    tree = parse(source)
+    return frozenset(name for node in _in_order([tree] if tree else []) for name in _altered(node))
+
+
 def _in_order(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     """Without the insides of functions, which do nothing until they are called."""
     waiting = list(nodes)[::-1]

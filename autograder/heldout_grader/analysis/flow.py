@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -162,21 +162,6 @@ def up_to_last_definition(source: str) -> str:
     body = tree.body if tree else []
     last = next((s for s in reversed(body) if isinstance(s, _DEFINITIONS)), None)
     return "\n".join(source.split("\n")[: last.end_lineno]) if last and last != body[-1] else ""
-
-
-def cut_before_reuse(source: str, functions: Collection[str]) -> list[str]:
-    """The cell in two, if it defines one of `functions` and then stores something else there."""
-    defined = set()
-    for statement in (parse(source) or ast.Module([], [])).body:
-        if isinstance(statement, ast.FunctionDef) and statement.name in functions:
-            defined.add(statement.name)
-        elif not (statement.col_offset or defined.isdisjoint(_settles(statement))):
-            lines = source.split("\n")
-            return [
-                "\n".join(lines[: statement.lineno - 1]),
-                "\n".join(lines[statement.lineno - 1 :]),
-            ]
-    return [source]
 
 
 def uses_reflection(sources: Sequence[str]) -> bool:

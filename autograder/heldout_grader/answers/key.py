@@ -16,8 +16,6 @@ from heldout_grader.files import replacing
 from heldout_grader.roles import Role
 from heldout_grader.versioned import parse_versioned, versioned_json
 
-FUNCTION_KINDS = {name for name, kind in KINDS.items() if kind.is_function}
-
 
 @dataclass(frozen=True)
 class Mistake:
@@ -70,7 +68,8 @@ class Exercise:
 class LessonCell:
     """A cell of the student copy, so that a damaged notebook can be mapped back onto it.
 
-    `changes` lists the variables that a worked cell alters in place.
+    `changes` lists the variables that a worked cell, or the solution of an answer cell, alters
+    in place.
     """
 
     id: str

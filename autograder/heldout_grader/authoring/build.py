@@ -9,7 +9,7 @@ from heldout_grader.authoring.master_run import MasterRun, record, record_if_ava
 from heldout_grader.authoring.notebooks import notebook_text, solved_notebook, student_notebook
 from heldout_grader.errors import UserError
 from heldout_grader.files import copy_files, write_text
-from heldout_grader.sandbox.pool import Workers
+from heldout_grader.marking.workers import Workers
 
 
 def build_key(master: Master, workers: Workers) -> Key:

@@ -10,8 +10,8 @@ from heldout_grader.analysis.flow import parse
 from heldout_grader.answers.key import Exercise, Key, LessonCell, digest_of
 from heldout_grader.authoring.master import HEADING, Master
 from heldout_grader.authoring.master_run import Declaration, MasterRun, record_answers
+from heldout_grader.marking.workers import Workers
 from heldout_grader.roles import Role
-from heldout_grader.sandbox.pool import Workers
 
 WRITTEN_STARTER = "*Double-click here and write your answer.*"
 PROGRESS_PROSE = (
@@ -73,7 +73,8 @@ def _cells(master: Master, master_run: MasterRun, key_id: str) -> Iterator[Lesso
             yield LessonCell(name, Role.WRITTEN, WRITTEN_STARTER, name)
         elif cell.role == Role.SOLUTION:
             starter = _starter(master_run.declarations[name], cell.source)
-            yield LessonCell(f"{name}-answer", Role.ANSWER, starter, name)
+            changes = master_run.changes.get(cell, [])
+            yield LessonCell(f"{name}-answer", Role.ANSWER, starter, name, changes)
             yield LessonCell(name, Role.CHECK, f'check("{name}")', name)
     if master_run.declarations:
         yield LessonCell("heldout-summary", Role.PROSE, PROGRESS_PROSE)

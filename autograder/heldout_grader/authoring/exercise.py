@@ -53,6 +53,10 @@ class Common(TypedDict, total=False):
     starter: str
 
 
+def _take_declaration(namespace: dict[str, Any]) -> Plain | None:
+    return declared.pop() if declared else None
+
+
 def _namespace() -> dict[str, Any]:
     return vars(sys.modules["__main__"])
 

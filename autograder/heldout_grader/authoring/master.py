@@ -18,6 +18,7 @@ from heldout_grader.roles import Role
 
 HEADING = re.compile(r"^(#+) (Exercise|Quiz): *(.+?) *$", re.MULTILINE)
 SEED_LINE = re.compile(r"^SEED = \d+$", re.MULTILINE)
+NBGRADER_MARKUP = re.compile(r'BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|"solution": true')
 REPLACEABLE_DATA = ("rossmann", "tractors")
 
 
@@ -181,6 +182,12 @@ def read_master(path: Path) -> Master:
         raise UserError(f"{path} cannot be read as UTF-8 text: {error}") from error
     if not re.fullmatch(r"[\w-]+", path.stem):
         raise UserError(f"Rename {path.name}: a lesson's name has only letters, digits, _ and -.")
+    if NBGRADER_MARKUP.search(text):
+        raise UserError(
+            f"{path.name} is an nbgrader source, and its solutions would reach students: a master "
+            "does not use BEGIN SOLUTION or hidden tests. Rewrite each exercise as a prompt, a "
+            "solution and an `exercise` call."
+        )
     try:
         notebook = jupytext.reads(text, fmt=MASTER_SUFFIXES.get(path.suffix, "py:percent"))
     except Exception as error:

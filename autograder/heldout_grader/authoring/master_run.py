@@ -4,19 +4,21 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import compress
 
-from heldout_grader.analysis.flow import names_read, uses_reflection
+from heldout_grader.analysis.flow import names_read
 from heldout_grader.analysis.skipping import cells_to_run
 from heldout_grader.answers.judge import judge
 from heldout_grader.answers.key import Exercise, Mistake, Plain
 from heldout_grader.authoring.master import Master, MasterCell
 from heldout_grader.errors import UserError
 from heldout_grader.files import MEGABYTE
+from heldout_grader.marking.workers import Workers
 from heldout_grader.roles import Role
-from heldout_grader.sandbox.pool import Workers
 from heldout_grader.sandbox.protocol import Limits, Output, Step
 from heldout_grader.sandbox.supervisor import run_steps
 
-PROBES = "heldout_grader.authoring.probes"
+WATCHING = "heldout_grader.authoring.watching"
+OPENED_FILES = "heldout_grader.authoring.opened_files"
+TAKE_DECLARATION = "heldout_grader.authoring.exercise:_take_declaration"
 AUTHOR_LIMITS = Limits(
     cell_seconds=300, notebook_seconds=1200, memory_bytes=8192 * MEGABYTE, cell_figures=20
 )
@@ -79,7 +81,7 @@ def _declaration(master: Master, fields: Plain, earlier: dict[str, Declaration])
 
 def _watching(cell: MasterCell, seeded: bool) -> Step:
     reads = sorted(names_read(cell.source))
-    return Step(call=f"{PROBES}:changed_in_place", arguments=(seeded, reads))
+    return Step(call=f"{WATCHING}:changed_in_place", arguments=(seeded, reads))
 
 
 def _run(
@@ -88,20 +90,19 @@ def _run(
     workers: Workers,
     watch: bool = False,
     shown: bool = False,
-    replay: bool = False,
 ) -> MasterRun:
     seeded = any("seed(" in cell.source for cell in cells)
     files = master.files()
-    steps = [Step(call=f"{PROBES}:watch_files", arguments=(list(files) if watch else [],))]
+    steps = [Step(call=f"{OPENED_FILES}:watch_files", arguments=(list(files) if watch else [],))]
     for cell in cells:
         visible = cell.role not in {Role.AUTHOR, Role.DECLARATION}
         steps += [
-            Step(cell.source, shown and visible, replayable=replay and cell.role == Role.WORKED),
-            Step(call=f"{PROBES}:take_declaration"),
+            Step(cell.source, shown and visible),
+            Step(call=TAKE_DECLARATION),
             _watching(cell, seeded) if watch else Step(),
-            Step(call=f"{PROBES}:take_opened"),
+            Step(call=f"{OPENED_FILES}:take_opened"),
         ]
-    generators = Step(call=f"{PROBES}:global_generators")
+    generators = Step(call=f"{WATCHING}:global_generators")
     before, _, *results, after = run_steps(
         [generators, *steps, generators], workers, AUTHOR_LIMITS, files, trusted=True
     )
@@ -184,4 +185,4 @@ def record_answers(master: Master, changes: dict[str, list[str]], workers: Worke
     ]
     sources = [cell.source for cell in cells]
     kept = list(compress(cells, cells_to_run(sources, optional)))
-    return _run(master, kept, workers, replay=not uses_reflection(sources))
+    return _run(master, kept, workers)

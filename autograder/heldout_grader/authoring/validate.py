@@ -6,12 +6,11 @@ from pathlib import Path
 
 from heldout_grader.analysis.flow import flow_of
 from heldout_grader.answers.judge import BLANK, judge
-from heldout_grader.answers.key import Exercise, Key, key_path
+from heldout_grader.answers.key import Key, key_path
 from heldout_grader.authoring.derive import derive_key
+from heldout_grader.authoring.footing_proofs import needs_suffice, slips_stay_put
 from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.master_run import (
-    AUTHOR_LIMITS,
-    PROBES,
     MasterRun,
     record,
     record_claims,
@@ -21,11 +20,8 @@ from heldout_grader.authoring.soundness import unsound
 from heldout_grader.authoring.typed_answers import typed_answers_of
 from heldout_grader.errors import UserError
 from heldout_grader.marking.mark import mark
-from heldout_grader.marking.planning import capture_step
+from heldout_grader.marking.workers import Workers
 from heldout_grader.roles import Role
-from heldout_grader.sandbox.pool import Workers
-from heldout_grader.sandbox.protocol import Step
-from heldout_grader.sandbox.supervisor import run_steps
 from heldout_grader.submission.reading import read_submission
 
 
@@ -110,57 +106,8 @@ def _graded_solution(master: Master, key: Key, workers: Workers) -> Iterator[str
     submission = read_submission(handed_in, f"{key.lesson}.ipynb")
     marked = mark(submission, key, workers, files=master.paths_of(key.files), shown=False)
     for name, verdict in marked.verdicts.items():
-        if verdict.status != "right":
+        if verdict.status != "right" or marked.as_written[name] < verdict.score:
             yield f"`{name}`: typed into the student copy, the solution gets: {verdict.message}"
-
-
-def prerequisites(exercise: Exercise, key: Key) -> list[str]:
-    """The exercises that this one builds on, directly or not, in the lesson's order."""
-    needed = set(exercise.needs)
-    for earlier in reversed(key.exercises):
-        if earlier.name in needed:
-            needed.update(earlier.needs)
-    return [earlier.name for earlier in key.exercises if earlier.name in needed]
-
-
-def _skipping(master: Master, key: Key, workers: Workers) -> Iterator[str]:
-    """Run the untouched copy, trying each solution to one side with only what it declares."""
-    exercises = {exercise.name: exercise for exercise in key.exercises}
-    steps: list[tuple[Step, str, str]] = []
-    for cell in key.cells:
-        if cell.role in {Role.SEED, Role.WORKED}:
-            steps.append((Step(cell.source), "cell", cell.source.partition("\n")[0]))
-        elif cell.role == Role.ANSWER:
-            name, exercise = cell.exercise, exercises[cell.exercise]
-            solution = master.cell(Role.SOLUTION, name).source
-            binds = sorted(flow_of(solution).binds)
-            aside = Step(call=f"{PROBES}:step_aside", arguments=(prerequisites(exercise, key),))
-            steps += [
-                (capture_step(exercise), "blank", name),
-                (aside, "cell", name),
-                (Step(solution), "solution", name),
-                (capture_step(exercise), "right", name),
-                (Step(call=f"{PROBES}:step_back", arguments=(name, binds)), "cell", name),
-                (Step(cell.source), "cell", f"the starter of {name}"),
-                (capture_step(exercise), "blank", name),
-            ]
-    steps += [(capture_step(exercise), "blank", exercise.name) for exercise in key.checked]
-    results = run_steps(
-        [s for s, _, _ in steps], workers, AUTHOR_LIMITS, master.paths_of(key.files), True
-    )
-    for (_, purpose, name), result in zip(steps, results, strict=True):
-        if purpose == "cell" and result.error:
-            yield f"In the untouched copy, '{name}' fails: {result.error}"
-        elif purpose in {"right", "blank"}:
-            verdict = judge(exercises[name], result.value or BLANK)
-            if verdict.status == purpose:
-                continue
-            if purpose == "blank":
-                yield f"`{name}`: the untouched copy counts as an attempt: {verdict.message}"
-            else:
-                yield f"`{name}`: depends on an exercise that is not in `needs`: {verdict.message}"
-        elif result.error:
-            yield f"`{name}`: with only its `needs` solved, the solution fails: {result.error}"
 
 
 def validate(master: Master, folder: Path, workers: Workers) -> list[str]:
@@ -174,7 +121,8 @@ def validate(master: Master, folder: Path, workers: Workers) -> list[str]:
     if key.exercises:
         faults += _answers(key, master_run)
         faults += _graded_solution(master, key, workers)
-        faults += _skipping(master, key, workers)
+        faults += needs_suffice(master, key, workers)
+        faults += slips_stay_put(master, key, workers)
     return list(dict.fromkeys(faults))
 
 

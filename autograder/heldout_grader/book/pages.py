@@ -11,8 +11,8 @@ from heldout_grader.authoring.derive import derive_key
 from heldout_grader.authoring.master import Master, MasterCell
 from heldout_grader.authoring.master_run import MasterRun, record_if_available
 from heldout_grader.book import downloads
+from heldout_grader.marking.workers import Workers
 from heldout_grader.roles import Role
-from heldout_grader.sandbox.pool import Workers
 from heldout_grader.sandbox.protocol import Output
 from heldout_grader.student.notices import message_html, plain_markdown
 

@@ -12,7 +12,7 @@ from heldout_grader.roles import Role
 
 if TYPE_CHECKING:
     from heldout_grader.authoring.master import Master
-    from heldout_grader.sandbox.pool import Workers
+    from heldout_grader.marking.workers import Workers
 
 Result = TypeVar("Result")
 Lessons = Annotated[
@@ -26,7 +26,8 @@ def for_each_lesson(
 ) -> "Iterator[tuple[Master, Result]]":
     from concurrent.futures import ThreadPoolExecutor
 
-    from heldout_grader.sandbox.pool import Workers, cores
+    from heldout_grader.marking.workers import Workers
+    from heldout_grader.sandbox.pool import cores
 
     paths = list(map(course.find_master, lessons)) if lessons else course.masters()
     # The workers end first, so that an interrupted command does not wait for its threads.

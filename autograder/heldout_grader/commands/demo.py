@@ -20,11 +20,11 @@ def demo(
     """Grade a small simulated class, with typical mistakes and damage, and open its report."""
     import webbrowser
 
-    from heldout_grader.classroom.grading.confined_pool import sealed_workers
+    from heldout_grader.marking.workers import Workers
     from heldout_grader.sandbox.confinement import why_unavailable
 
     # Only our own code runs, so the sandbox is not a requirement.
-    with sealed_workers(why_unavailable() is None, [folder]) as workers:
+    with Workers(why_unavailable() is None, [folder]) as workers:
         from heldout_grader.classroom.demo.simulated_class import prepare_folder, write_class
         from heldout_grader.classroom.release.finding import find_or_release
         from heldout_grader.classroom.store.folder import sole_use

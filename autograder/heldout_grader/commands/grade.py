@@ -1,11 +1,12 @@
 """`heldout grade`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from heldout_grader.commands.options import Course, Lesson, NoSandbox
+from heldout_grader.commands.options import Course, FollowThrough, Lesson, NoSandbox
 from heldout_grader.commands.printing import publish_and_report, say_list
 from heldout_grader.errors import UserError
 from heldout_grader.files import MEGABYTE
@@ -13,9 +14,15 @@ from heldout_grader.sandbox.protocol import Limits
 
 if TYPE_CHECKING:
     from heldout_grader.classroom.store.folder import Assignment
-    from heldout_grader.sandbox.pool import Workers
+    from heldout_grader.marking.workers import Workers
 
 USUAL = Limits()
+
+
+def start_workers(sandbox: bool, hidden: list[Path]) -> "Workers":
+    from heldout_grader.marking.workers import Workers
+
+    return Workers(sandbox, hidden)
 
 
 def grade_and_report(
@@ -56,23 +63,22 @@ def grade(
         float, typer.Option(help="Time for one cell.", min=1)
     ] = USUAL.cell_seconds,
     notebook_seconds: Annotated[
-        float, typer.Option(help="Time for one notebook.", min=1)
+        float, typer.Option(help="Time for one student's work.", min=1)
     ] = USUAL.notebook_seconds,
     memory: Annotated[
         int, typer.Option(help="Memory for one notebook, in MB.", min=256)
     ] = USUAL.memory_bytes // MEGABYTE,
+    follow_through: FollowThrough = None,
     again: Annotated[bool, typer.Option("--again", help="Grade unchanged files too.")] = False,
 ) -> None:
     """Grade a class: marks, feedback pages and a report."""
-    from heldout_grader.classroom.grading.confined_pool import sealed_workers
-
     source = submissions or course / "submitted"
     if not source.exists():
         raise UserError(f"There is no {source}. Name the download or folder to grade.")
     if course.resolve().is_relative_to(source.resolve()) and not (source / "submitted").is_dir():
         raise UserError(f"The course folder must lie outside the submissions in {source}.")
     # First, so that they warm up while everything else is imported.
-    with sealed_workers(not no_sandbox, [course, source]) as workers:
+    with start_workers(not no_sandbox, [course, source]) as workers:
         from heldout_grader.classroom.release.finding import find_or_release
         from heldout_grader.classroom.store.folder import sole_use
 
@@ -80,6 +86,9 @@ def grade(
             assignment, notes = find_or_release(lesson, course, workers)
             for note in notes:
                 print(note)
+            if follow_through is not None:
+                assignment = replace(assignment, follow_through=follow_through / 100)
+                assignment.save()
             if roster:
                 assignment.keep_roster(roster)
             limits = Limits(cell_seconds, notebook_seconds, memory * MEGABYTE)

@@ -28,3 +28,12 @@ ColabUrl = Annotated[
 Personal = Annotated[
     bool | None, typer.Option(help="Draw each student's sample from the id that they type.")
 ]
+FollowThrough = Annotated[
+    int | None,
+    typer.Option(
+        help="What an answer earns if it is right apart from an earlier slip. At first, 100.",
+        metavar="PERCENT",
+        min=0,
+        max=100,
+    ),
+]

@@ -16,7 +16,7 @@ def practice(
     folder: Annotated[Path, typer.Argument(help="Where your work is kept.")] = Path("heldout-work"),
 ) -> None:
     """Write a fresh variant of a problem set, with full checking, hints and solutions."""
-    from heldout_grader.sandbox.pool import Workers
+    from heldout_grader.marking.workers import Workers
 
     path = shipped.find_master(problem_set)
     with Workers(sandbox=False) as workers:

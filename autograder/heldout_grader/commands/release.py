@@ -4,7 +4,14 @@ import tempfile
 from pathlib import Path
 
 from heldout_grader.commands import set_options as sets
-from heldout_grader.commands.options import ColabUrl, Course, Lesson, Personal, Practice
+from heldout_grader.commands.options import (
+    ColabUrl,
+    Course,
+    FollowThrough,
+    Lesson,
+    Personal,
+    Practice,
+)
 from heldout_grader.commands.printing import say_list
 from heldout_grader.course import masters
 from heldout_grader.errors import UserError
@@ -16,6 +23,7 @@ def release(
     practice: Practice = None,
     personal: Personal = None,
     colab_url: ColabUrl = None,
+    follow_through: FollowThrough = None,
     table: sets.Table = "",
     data: sets.Data = None,
     target: sets.Targets = None,
@@ -52,7 +60,10 @@ def release(
             chosen, account = own_table(data, wishes, Path(scratch) / f"{path.stem}_data.csv")
             print(*account, sep="\n", flush=True)
         dealing = Dealing(chosen, variants, redraw)
-        assignment, notes = release(path, course, practice, personal, None, colab_url, dealing)
+        share = None if follow_through is None else follow_through / 100
+        assignment, notes = release(
+            path, course, practice, personal, None, colab_url, dealing, share
+        )
     say_list("Notes", notes)
     checks = "says what is right" if assignment.practice else "tests only an answer's form"
     print(f"Hand out {assignment.notebook}. Its `check` {checks}.")

@@ -1,14 +1,11 @@
 """Map a submitted notebook back onto its lesson, whatever was moved, copied or stripped."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 
-from heldout_grader.analysis.flow import cut_before_reuse, flow_of, parse
-from heldout_grader.answers.key import FUNCTION_KINDS, Key, LessonCell, digest_of
+from heldout_grader.analysis.flow import flow_of, parse
+from heldout_grader.answers.key import Key, LessonCell, digest_of
 from heldout_grader.roles import Role
 from heldout_grader.submission.cells import SubmittedCell
 from heldout_grader.submission.reading import Submitted, Unrelated
@@ -16,12 +13,15 @@ from heldout_grader.submission.reading import Submitted, Unrelated
 CHECK = re.compile(r"""^[ \t]*check\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
 UP_TO_CHECK = re.compile(r"""(?s).*?^check\(["']\w+["']\)[ \t]*\n|.+""", re.MULTILINE)
 OUR_LINE = re.compile(
-    r"""(\#.*|(check|hint)\(["']\w+["']\)|progress\(\)|start\(["'][\w-]+["'],\ key=[^()]*\)
+    r"""(\#.*|(check|hint|solution|question|progress)\((["']\w+["'])?\)|sign_in\(STUDENT_ID\)
+    |start\(["'][\w-]+["'],\ key=[^()]*\)
     |from\ heldout_grader\.student\ import\ [\w,\ ]+)?""",
     re.VERBOSE,
 )
+COLAB_BLOCK = re.compile(
+    r"^try:\n    import heldout_grader\nexcept ModuleNotFoundError:.*(?:\n    .*)*", re.MULTILINE
+)
 BLANK_LINE = re.compile(r"""^(\w+) *= *(?:\.\.\.|"\.\.\.") *(?:#.*)?$""", re.MULTILINE)
-HASHED_ID = re.compile(r"[0-9a-f]{8}-\d{1,3}")
 SEED_LINE = re.compile(r"^(STUDENT_ID|SEED)\s*=.*$", re.MULTILINE)
 
 
@@ -29,18 +29,15 @@ SEED_LINE = re.compile(r"^(STUDENT_ID|SEED)\s*=.*$", re.MULTILINE)
 class Cell:
     """A cell as it will be run or shown.
 
-    `role` is that of the `lesson` cell which it still is, or else Role.CODE or Role.TEXT for the
-    student's own. Two are not run: "aside", which is the student's code, and "ours".
-    An edited worked cell is "code"; an answer cell stays "answer". The parts of one
-    submitted cell share its `number`, which is 0 for a cell that was restored. A worked cell
-    of another version of the lesson is `outdated` "code".
+    `role` is that of the `lesson` cell which it still is, or else CODE or TEXT for the student's
+    own, or OURS for one that need not run. An edited worked cell is CODE; an answer cell stays
+    ANSWER. The parts of one submitted cell share its `number`.
     """
 
     role: Role
     source: str
     lesson: LessonCell | None = None
     number: int = 0
-    outdated: bool = False
 
     @property
     def exercise(self) -> str:
@@ -61,11 +58,6 @@ class Cell:
         )
 
 
-def last_parts(cells: list[Cell], among: Iterable[int]) -> dict[int, int]:
-    """By the number of a submitted cell, the index of its last part."""
-    return {cells[index].number: index for index in sorted(among)}
-
-
 def _squeezed(text: str) -> str:
     return "".join(text.split())
 
@@ -82,7 +74,6 @@ class _Matcher:
                 twin = self.by_shape.get(shape := flow_of(cell.source).shape, cell)
                 self.by_shape[shape] = replace(cell, changes=sorted({*twin.changes, *cell.changes}))
         self.seed = self.by_id.get("heldout-seed")
-        self._functions = {e.name for e in key.checked if e.kind in FUNCTION_KINDS}
         self._most_parts = len(key.cells)
 
     @cached_property
@@ -94,8 +85,6 @@ class _Matcher:
         """Merged markdown cells apart again, and code cut where it goes on after an answer."""
         if cell.code:
             parts = UP_TO_CHECK.findall(cell.source) or [cell.source]
-            if len(parts) == 1 and any(f"def {name}" in cell.source for name in self._functions):
-                parts = cut_before_reuse(cell.source, self._functions)
             first, *rest = parts
             if (
                 not 0 < len(rest) <= self._most_parts
@@ -134,10 +123,7 @@ class _Matcher:
             return (
                 Cell(Role.CHECK, cell.source, checked) if checked else Cell(Role.OURS, cell.source)
             )
-        outdated = not named and any(map(HASHED_ID.fullmatch, cell.ids))
-        return Cell(
-            Role.CODE, cell.source, named if role == Role.WORKED else None, outdated=outdated
-        )
+        return Cell(Role.CODE, cell.source, named if role == Role.WORKED else None)
 
 
 def _is_as_released(cell: SubmittedCell) -> bool:
@@ -148,7 +134,8 @@ def _is_as_released(cell: SubmittedCell) -> bool:
 
 def _is_ours(source: str) -> bool:
     """Whether a cell holds only calls of the checker, which do nothing during grading."""
-    return all(OUR_LINE.fullmatch(line.strip()) for line in source.split("\n"))
+    lines = COLAB_BLOCK.sub("", source).split("\n")
+    return all(OUR_LINE.fullmatch(line.strip()) for line in lines)
 
 
 def _adopt_answers(cells: list[Cell], key: Key) -> None:
@@ -192,32 +179,7 @@ def _adopt_written(cells: list[Cell], key: Key) -> None:
             current = None
 
 
-def _damage(submitted: Submitted, cells: list[Cell], key: Key) -> list[str]:
-    notes = []
-    ids = Counter(name for cell in submitted.cells for name in set(cell.ids))
-    lesson_cells = [
-        cell for cell in key.cells if cell.role in {Role.ANSWER, Role.CHECK, Role.WRITTEN}
-    ]
-    if not submitted.repairs and not any(ids[cell.id] for cell in lesson_cells):
-        notes.append("Cell metadata was missing, so cells were recognised by their contents.")
-    if copied := [cell.exercise for cell in lesson_cells if ids[cell.id] > 1]:
-        notes.append(f"Duplicated cells were merged for {', '.join(dict.fromkeys(copied))}.")
-    landmarks = [
-        (cell.role, cell.exercise) for cell in cells if cell.role in {Role.ANSWER, Role.CHECK}
-    ]
-    paired = set(pairwise(landmarks))
-    astray = [
-        e.name for e in key.checked if ((Role.ANSWER, e.name), (Role.CHECK, e.name)) not in paired
-    ]
-    if astray:
-        notes.append(
-            f"The answer or check cell was missing, edited or moved for {', '.join(astray)}."
-        )
-    return notes
-
-
-def repair(submitted: Submitted, key: Key) -> tuple[list[Cell], list[str]]:
-    """The cells with their roles, and a sentence for each kind of damage put right."""
+def match_cells(submitted: Submitted, key: Key) -> list[Cell]:
     if submitted.built_with and submitted.built_with[0] != key.lesson:
         raise Unrelated(f"This is the notebook of {submitted.built_with[0]}, not of {key.lesson}.")
     matcher = _Matcher(key)
@@ -229,4 +191,4 @@ def repair(submitted: Submitted, key: Key) -> tuple[list[Cell], list[str]]:
     cells = [replace(cell, number=n) for cell, (n, _) in zip(cells, parts, strict=True)]
     if not any(cell.role in {Role.ANSWER, Role.WRITTEN} for cell in cells):
         raise Unrelated(f"This notebook holds none of the exercises of {key.lesson}.")
-    return cells, [*submitted.repairs, *_damage(submitted, cells, key)]
+    return cells

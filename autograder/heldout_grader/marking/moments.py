@@ -1,65 +1,45 @@
-"""Decide after which cells an exercise's variable holds the student's answer."""
+"""The two moments at which an answer is looked at, and the student's cells that lead to each."""
 
-from itertools import pairwise
+from dataclasses import dataclass
+from itertools import takewhile
 
-from heldout_grader.analysis.flow import Flow, flow_of
-from heldout_grader.answers.key import FUNCTION_KINDS, Exercise
-from heldout_grader.marking.matching import Cell, last_parts
+from heldout_grader.analysis.flow import flow_of
+from heldout_grader.analysis.tracing import trace
+from heldout_grader.answers.key import Exercise
+from heldout_grader.marking.matching import Cell
 from heldout_grader.roles import Role
 
-# Answers of these kinds are often finished by method calls on the variable.
-BUILT_IN_STAGES = {"figure", "table"}
+_LANDMARKS = {Role.WORKED, Role.PROMPT, Role.ANSWER, Role.CHECK}
 
 
-def _belongs_elsewhere(cell: Cell, name: str) -> bool:
-    return cell.role in {Role.WORKED, Role.ANSWER, Role.CHECK} and cell.exercise != name
-
-
-def _helpers_defined(flows: dict[int, Flow], defined: int) -> list[int]:
-    """The later cells that first assign a name which a function looks up when it is called."""
-    wanted = flows[defined].later_reads
-    known: set[str] = set()
-    found = []
-    for index, flow in flows.items():
-        if (new := (wanted & flow.binds) - known) and index > defined:
-            found.append(index)
-            wanted |= flow.later_reads
-        known |= new
-    return found
-
-
-def moments(exercise: Exercise, cells: list[Cell]) -> set[int]:
-    """Where it was first and last checked, its last change before the lesson moves on (an answer
-    in a new cell), and its last assignment and last change of all (an answer added at the end).
+@dataclass(frozen=True)
+class Moments:
+    """Indexes of cells. `own` are the student's under this exercise. `final` follows `checked`
+    if later code may have changed the answer.
     """
-    name = exercise.name
-    flows = {n: flow_of(c.source) for n, c in enumerate(cells) if c.is_run}
-    own_code = [n for n in flows if cells[n].is_students_code]
-    assigning = [n for n in own_code if name in flows[n].binds]
-    answers = [n for n, c in enumerate(cells) if c.role == Role.ANSWER and c.exercise == name]
-    if not assigning:
-        return set(answers[-1:] or [len(cells) - 1])
-    first = next((n for n in answers if n in assigning), assigning[0])
-    end = next(
-        (n for n in range(first + 1, len(cells)) if _belongs_elsewhere(cells[n], name)), len(cells)
-    )
-    staged = [n for n in own_code if exercise.kind in BUILT_IN_STAGES and name in flows[n].touches]
-    changing = {*assigning, *staged, *_helpers_defined(flows, assigning[-1])}
-    checked = [n for n in range(first, len(cells)) if name in cells[n].checks]
-    if checked and checked[0] < end:
-        own = checked[0]
-    else:
-        own = max(n for n in [first, *answers] if first <= n < end)
-    later = [*checked[-1:], max(n for n in changing if n < end), assigning[-1], max(changing)]
-    # A check that follows no change would only find the same value again.
-    found = {own, *(n for n in later if any(own < change <= n for change in changing))}
-    if exercise.kind in FUNCTION_KINDS:
-        # As in `loss = loss(a, b)`, where trying the function out replaces it. A new definition
-        # that mentions the name only reads it later, and is the answer.
-        tried = {n for n in assigning if name in flows[n].reads - flows[n].later_reads}
-        found |= {before for before, n in pairwise(assigning) if n in tried}
-    if exercise.kind == "figure":
-        # The rest of a cell can finish it through pyplot, without naming it.
-        last_part = last_parts(cells, own_code)
-        found |= {max(n, last_part.get(cells[n].number, n)) for n in found}
-    return found
+
+    own: list[int]
+    checked: int
+    final: int | None
+
+
+def students_code(cells: list[Cell], up_to: int) -> dict[int, str]:
+    return {n: cell.source for n, cell in enumerate(cells[: up_to + 1]) if cell.is_students_code}
+
+
+def moments_of(exercise: Exercise, cells: list[Cell], given: set[str]) -> Moments:
+    name, code = exercise.name, students_code(cells, len(cells))
+    assigning = [n for n, source in code.items() if name in flow_of(source).binds]
+    answers = [n for n in code if cells[n].role == Role.ANSWER and cells[n].exercise == name]
+    answered = ([n for n in answers if n in assigning] or assigning or answers or [0])[0]
+
+    def is_under_it(index: int) -> bool:
+        return cells[index].role not in _LANDMARKS or cells[index].exercise == name
+
+    above = [n for n in takewhile(is_under_it, range(answered, -1, -1)) if cells[n].exercise]
+    under = takewhile(is_under_it, range(min(above, default=answered), len(cells)))
+    own = [n for n in under if n in code]
+    # Without a check below it, an answer is taken where it was given.
+    checked = max([answered, *(n for n in range(answered, len(cells)) if name in cells[n].checks)])
+    last = max(trace([name], code, given - {name}, own), default=0)
+    return Moments(own, checked, last if last > checked else None)

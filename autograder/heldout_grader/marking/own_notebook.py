@@ -8,8 +8,9 @@ from heldout_grader.answers.key import Key, find_key
 from heldout_grader.errors import UserError
 from heldout_grader.marking.mark import mark
 from heldout_grader.marking.verdicts import Marked
+from heldout_grader.marking.workers import Workers
 from heldout_grader.roles import Role
-from heldout_grader.sandbox.pool import Workers
+from heldout_grader.sandbox.trial import prove_sandbox
 from heldout_grader.student import personal_seed
 from heldout_grader.submission.reading import Submitted, read_submission
 
@@ -29,11 +30,12 @@ def _key_of(submitted: Submitted, path: Path) -> Key:
     return find_key(*submitted.built_with, [folder, folder.parent, *course.KEY_FOLDERS])
 
 
-def rehearse(path: Path, workers: Workers) -> tuple[Key, Marked]:
+def mark_own_notebook(path: Path, workers: Workers) -> tuple[Key, Marked]:
     submitted = read_submission(path.read_bytes(), path.name)
     key = _key_of(submitted, path)
     if submitted.student_id:
         seed = f"SEED = {personal_seed(submitted.student_id)}"
         key = key.with_source(Role.SEED, lambda _: seed)
+    prove_sandbox(workers)
     files = {name: path.parent / name for name in key.files}
     return key, mark(submitted, key, workers, files=files, shown=False)

@@ -1,24 +1,21 @@
-"""Turn what came back from one run of a notebook into verdicts and notes."""
+"""Turn what came back from the two runs into verdicts and notes."""
 
-import json
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
+from heldout_grader.analysis.effects import altered_by
 from heldout_grader.analysis.flow import flow_of
-from heldout_grader.answers.functions import too_good
-from heldout_grader.answers.judge import BLANK, Verdict, judge
+from heldout_grader.analysis.tracing import trace
+from heldout_grader.answers.judge import Verdict
 from heldout_grader.answers.key import Exercise, Key, Plain
 from heldout_grader.answers.problems import Problem
-from heldout_grader.files import writable
+from heldout_grader.marking.first_run import FirstRun
 from heldout_grader.marking.matching import Cell
-from heldout_grader.marking.planning import Plan
+from heldout_grader.marking.moments import Moments
 from heldout_grader.roles import Role
 from heldout_grader.sandbox.protocol import Output, StepResult
 
-# More different values than this may be guesses.
-USUAL_TRIES = 3
-NO_PACKAGE = re.compile(r"\b(?:ImportError|ModuleNotFoundError): .*")
+DENIED_IN_A_FUNCTION = re.compile(r"\b(?:Import|ModuleNotFound|Permission)Error: .*")
 
 
 @dataclass(frozen=True)
@@ -26,7 +23,9 @@ class Marked:
     """`outputs` has an entry for each of `cells`: fresh, and only for the student's own code.
 
     `repairs` cost no marks. `troubles` may have, and deserve a look. `written` is empty text for a
-    question left untouched.
+    question left untouched. `as_written` are the first run's scores. `followed` gives, for an
+    exercise that earned marks by follow-through, the exercises whose slips it inherited.
+    `second_tries` were better at the end than at their check.
     """
 
     verdicts: dict[str, Verdict]
@@ -35,7 +34,10 @@ class Marked:
     cells: list[Cell]
     outputs: list[list[Output]]
     repairs: list[str]
-    troubles: list[str]
+    second_tries: list[str]
+    troubles: list[str] = field(default_factory=list)
+    as_written: dict[str, float] = field(default_factory=dict)
+    followed: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def complete(self) -> bool:
@@ -45,23 +47,15 @@ class Marked:
     def score(self) -> float:
         return round(sum(verdict.score for verdict in self.verdicts.values()), 4)
 
+    @property
+    def lost(self) -> list[str]:
+        """Attempted, and short of full marks."""
+        return [name for name, v in self.verdicts.items() if v.status in {"wrong", "mistake"}]
 
-def _judge_result(exercise: Exercise, result: StepResult) -> tuple[Verdict, Plain]:
-    if result.stopped:
-        message = f"`{exercise.name}` could not be checked, because {result.stopped}."
-        return Verdict("wrong", 0.0, message), BLANK
-    answer = result.value if isinstance(result.value, dict) else BLANK
-    verdict = judge(exercise, answer)
-    return replace(verdict, message=writable(verdict.message)), answer
-
-
-def _counted(exercise: Exercise, tried: list[tuple[Verdict, Plain]]) -> tuple[Verdict, Plain]:
-    attempts = [pair for pair in tried if pair[0].status != "blank"] or tried
-    if exercise.kind == "choice":
-        # Counting the best would reward listing every option.
-        options = [pair for pair in attempts if pair[0].status in {"right", "mistake"}]
-        return (options or attempts)[-1]
-    return max(attempts, key=lambda pair: pair[0].score)
+    def upstream(self, name: str, at: Moments) -> list[int]:
+        """The cells that an answer comes from."""
+        before = enumerate(self.cells[: (at.final or at.checked) + 1])
+        return trace([name], {n: cell.source for n, cell in before if cell.is_run}, kept=at.own)
 
 
 def _written_answers(cells: list[Cell], key: Key) -> dict[str, str]:
@@ -73,30 +67,29 @@ def _written_answers(cells: list[Cell], key: Key) -> dict[str, str]:
 
 
 def _label(cell: Cell) -> str:
-    if cell.role == Role.ANSWER:
-        return f"The cell of {cell.exercise}"
-    return f"Cell {cell.number}" if cell.number else "A restored cell"
+    return f"The cell of {cell.exercise}" if cell.role == Role.ANSWER else f"Cell {cell.number}"
 
 
-def _explain_failure(verdict: Verdict, errors: list[str]) -> Verdict:
-    """An answer that is missing because its cell failed was attempted: say what happened."""
-    if not errors or verdict.status not in {"blank", "wrong"}:
-        return verdict
-    failure = f"Its cell did not finish: {errors[-1].partition(chr(10))[0][:300]}"
-    message = failure if verdict.status == "blank" else f"{verdict.message} {failure}"
-    return Verdict("wrong", verdict.score, message)
-
-
-def _explain_blank(verdict: Verdict, exercise: Exercise, cells: list[Cell]) -> Verdict:
-    """So was one whose cell holds new code, but leaves nothing in the variable."""
-    if verdict.status != "blank" or not any(
-        set(flow_of(cell.source).shape).difference(flow_of(cell.lesson.source).shape)
-        for cell in cells
-        if cell.role == Role.ANSWER and cell.lesson and cell.exercise == exercise.name
+def _explained(exercise: Exercise, cells: list[Cell], run: FirstRun) -> Verdict:
+    """An answer that is missing because its cell failed, or stored nothing, was attempted."""
+    name, verdict = exercise.name, run.attempts[exercise.name].verdict
+    answers = [n for n, c in enumerate(cells) if c.role == Role.ANSWER and c.exercise == name]
+    errors = [
+        result.error
+        for index, result in run.results.items()
+        if result.error and (index in answers or name in flow_of(cells[index].source).binds)
+    ]
+    if errors and verdict.status in {"blank", "wrong"}:
+        failure = f"Its cell did not finish: {errors[-1].partition(chr(10))[0][:300]}"
+        message = failure if verdict.status == "blank" else f"{verdict.message} {failure}"
+        return Verdict("wrong", verdict.score, message)
+    if verdict.status == "blank" and any(
+        set(flow_of(cells[index].source).shape).difference(flow_of(lesson.source).shape)
+        for index in answers
+        if (lesson := cells[index].lesson)
     ):
-        return verdict
-    problem = Problem("empty_axes" if exercise.kind == "figure" else "not_stored")
-    return Verdict("wrong", 0.0, problem.sentence(exercise.name))
+        return Verdict("wrong", 0.0, Problem(exercise.rule.nothing_stored).sentence(name))
+    return verdict
 
 
 def _note_cell(marked: Marked, index: int, result: StepResult) -> None:
@@ -109,90 +102,80 @@ def _note_cell(marked: Marked, index: int, result: StepResult) -> None:
         marked.troubles.append(f"{label} was stopped because {result.stopped}.")
     elif result.error.startswith("MemoryError"):
         marked.troubles.append(f"{label} ran out of memory.")
-    elif result.error and cell.role == Role.WORKED:
-        marked.troubles.append(f"{label}, a worked one, failed: {result.error[:200]}")
-    elif result.error and cell.role == Role.CODE and cell.lesson:
-        marked.repairs.append(f"{label}, an edited worked one, failed: {result.error[:200]}")
+    elif result.error and cell.lesson and cell.lesson.role == Role.WORKED:
+        marked.repairs.append(f"{label}, a worked one, failed: {result.error[:200]}")
     if result.cut and cell.is_students_code:
         marked.repairs.append(f"{label} showed too much, so its output was cut.")
 
 
-def _note_exercise(
-    marked: Marked, exercise: Exercise, captures: list[StepResult], errors: list[str]
-) -> None:
-    name = exercise.name
-    tried = [_judge_result(exercise, capture) for capture in captures]
-    verdict, marked.answers[name] = _counted(exercise, tried)
-    marked.verdicts[name] = _explain_blank(
-        _explain_failure(verdict, errors), exercise, marked.cells
+def judge_first_run(run: FirstRun, cells: list[Cell], key: Key, repairs: list[str]) -> Marked:
+    marked = Marked(
+        {exercise.name: _explained(exercise, cells, run) for exercise in key.checked},
+        {name: attempt.answer for name, attempt in run.attempts.items()},
+        _written_answers(cells, key),
+        cells,
+        [[] for _ in cells],
+        repairs,
+        run.second_tries,
     )
-    if exercise.kind == "scored" and verdict.score and too_good(marked.answers[name], exercise):
-        marked.troubles.append(
-            f"{name} predicts far better than the model answer. Check that it learns only from "
-            "the rows that it is given."
-        )
-    if any(capture.stopped for capture in captures) and not verdict.score:
-        marked.troubles.append(verdict.message)
-    values = len({json.dumps(answer) for v, answer in tried if v.status != "blank"})
-    if values > 1:
-        counted = "last" if exercise.kind == "choice" else "best"
-        notes = marked.troubles if values > USUAL_TRIES and verdict.score else marked.repairs
-        notes.append(f"{name} was given several values, and the {counted} was counted.")
-
-
-@dataclass(frozen=True)
-class Run:
-    plan: Plan
-    results: list[StepResult]
-
-    @property
-    def errors(self) -> dict[int, str]:
-        """By cell."""
-        ran = {index: self.results[step].error for index, step in self.plan.runs.items()}
-        return {index: error for index, error in ran.items() if error}
-
-    @property
-    def worked_cell_failed(self) -> bool:
-        return any(self.plan.cells[index].role == Role.WORKED for index in self.errors)
-
-
-def _later_errors(marked: Marked) -> list[str]:
-    """Not those of mounting Colab's drive, on which no answer depends."""
-    return [
-        output.content
-        for cell, outputs in zip(marked.cells, marked.outputs, strict=True)
-        for output in outputs
-        if output.kind == "error" and "google.colab" not in cell.source
-    ]
-
-
-def _note_packages(marked: Marked, errors: Iterable[str]) -> None:
-    """A package that the student has and the grader lacks is no fault of theirs."""
-    messages = [verdict.message for verdict in marked.verdicts.values()]
-    if found := next(filter(None, map(NO_PACKAGE.search, [*errors, *messages])), None):
-        used = any("NameError" in text for text in [*messages, *_later_errors(marked)])
-        wrong = any(verdict.status == "wrong" for verdict in marked.verdicts.values())
-        if wrong and (used or any(map(NO_PACKAGE.search, messages))):
-            marked.troubles.append(f"A failed import may have cost marks. {found[0][:200]}")
-        else:
-            marked.repairs.append(f"A failed import was passed over. {found[0][:200]}")
-
-
-def _is_attempt_at(name: str, cell: Cell) -> bool:
-    if cell.role == Role.ANSWER:
-        return cell.exercise == name
-    return cell.role == Role.CODE and name in flow_of(cell.source).binds
-
-
-def judge_run(run: Run, key: Key, repairs: list[str]) -> Marked:
-    cells, errors = run.plan.cells, run.errors
-    written = _written_answers(cells, key)
-    marked = Marked({}, {}, written, cells, [[] for _ in cells], list(repairs), [])
-    for index, step in run.plan.runs.items():
-        _note_cell(marked, index, run.results[step])
-    for exercise in key.checked:
-        captures = [run.results[step] for step in run.plan.captures[exercise.name]]
-        own_errors = [errors[n] for n in errors if _is_attempt_at(exercise.name, cells[n])]
-        _note_exercise(marked, exercise, captures, own_errors)
-    _note_packages(marked, errors.values())
+    marked.as_written.update({name: verdict.score for name, verdict in marked.verdicts.items()})
+    for index, result in run.results.items():
+        _note_cell(marked, index, result)
+    marked.troubles.extend(each.verdict.message for each in run.attempts.values() if each.stopped)
     return marked
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(f"`{name}`" for name in names)
+
+
+def _upset(marked: Marked, key: Key, name: str, at: Moments) -> str:
+    """What kept a right answer from being right, where no earlier exercise was lost."""
+    worked = [flow_of(cell.source) for cell in key.cells if cell.role == Role.WORKED]
+    given = set[str]().union(*(flow.binds for flow in worked))
+    upstream = [n for n in marked.upstream(name, at) if n not in at.own]
+    used = set[str]().union(*(flow_of(marked.cells[n].source).reads for n in [*upstream, *at.own]))
+    for cell in (marked.cells[n] for n in upstream[::-1] if marked.cells[n].is_students_code):
+        if changed := given & used & {*flow_of(cell.source).binds, *altered_by(cell.source)}:
+            place = f"`{cell.exercise}`" if cell.role == Role.ANSWER else f"cell {cell.number}"
+            return f"the change to {_listed(sorted(changed))} in {place}"
+    return "a difference between your earlier cells and the lesson's"
+
+
+def credit_second_run(
+    marked: Marked, key: Key, moments: dict[str, Moments], scores: dict[str, float], share: float
+) -> None:
+    """An inherited slip earns `share` of what the second run adds. Other damage costs nothing."""
+    first = dict(marked.verdicts)
+    gained = {name: score for name, score in scores.items() if score > first[name].score}
+    points = {exercise.name: exercise.points for exercise in key.checked}
+    slipped = [n for n in points if gained.get(n, first[n].score) < points[n]]
+    for name, score in gained.items():
+        flows = [flow_of(marked.cells[n].source) for n in marked.upstream(name, moments[name])]
+        slips = [n for n in slipped if n != name and any(n in flow.reads for flow in flows)]
+        if slips and not share:
+            continue
+        cause = (
+            f"the slip in {_listed(slips)}" if slips else _upset(marked, key, name, moments[name])
+        )
+        whole = score == points[name]
+        message = f"`{name}` {'is right' if whole else 'earns more'}, apart from {cause}."
+        if slips:
+            marked.followed[name] = slips
+            score = round(first[name].score + share * (score - first[name].score), 4)
+        else:
+            marked.repairs.append(message.replace("`", ""))
+        marked.verdicts[name] = Verdict("right" if whole else "wrong", score, message)
+
+
+def note_denials(marked: Marked, run: FirstRun, moments: dict[str, Moments]) -> None:
+    """What works on the student's computer and not in the grader is no fault of theirs."""
+    denied = {index: r.passed_over for index, r in run.results.items() if r.passed_over}
+    in_functions = (DENIED_IN_A_FUNCTION.search(marked.verdicts[n].message) for n in marked.lost)
+    costly = [found[0] for found in in_functions if found]
+    for name in marked.lost if denied else []:
+        costly += [denied[n] for n in marked.upstream(name, moments[name]) if n in denied]
+    if costly:
+        marked.troubles.append(f"What the grader cannot run may have cost marks. {costly[0][:200]}")
+    elif denied:
+        marked.repairs.append(f"A line was passed over. {next(iter(denied.values()))[:200]}")

@@ -9,9 +9,9 @@ from heldout_grader.answers.key import Exercise, Key, LessonCell
 from heldout_grader.authoring.build import build_key
 from heldout_grader.authoring.derive import setup_source
 from heldout_grader.errors import UserError
+from heldout_grader.marking.workers import Workers
 from heldout_grader.problem_sets.proving import Proven
 from heldout_grader.roles import Role
-from heldout_grader.sandbox.pool import Workers
 
 NUMBERED_HEADING = re.compile(r"^#+ (?:Exercise|Quiz) \d+:.*$", re.MULTILINE)
 SIGN_IN = """\

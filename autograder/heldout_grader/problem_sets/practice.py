@@ -12,10 +12,10 @@ from heldout_grader.authoring.master import read_master
 from heldout_grader.authoring.notebooks import notebook_text, student_notebook
 from heldout_grader.errors import UserError
 from heldout_grader.files import copy_files, write_text
+from heldout_grader.marking.workers import Workers
 from heldout_grader.problem_sets.proving import prove
 from heldout_grader.problem_sets.variants import tables_for
 from heldout_grader.roles import Role
-from heldout_grader.sandbox.pool import Workers
 
 
 def write_practice(path: Path, folder: Path, workers: Workers) -> Path:

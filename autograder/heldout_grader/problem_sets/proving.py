@@ -10,9 +10,10 @@ from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.master_run import record_claims
 from heldout_grader.authoring.validate import faults_of_run
 from heldout_grader.errors import UserError
+from heldout_grader.marking.workers import Workers
 from heldout_grader.problem_sets.tables import Table
 from heldout_grader.problem_sets.variants import CannotCarry, Variant, draw_variant
-from heldout_grader.sandbox.pool import Workers, cores
+from heldout_grader.sandbox.pool import cores
 
 MOST_ATTEMPTS = 20
 

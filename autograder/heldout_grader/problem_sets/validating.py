@@ -8,10 +8,10 @@ from heldout_grader.authoring.build import build
 from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.validate import validate
 from heldout_grader.errors import UserError
+from heldout_grader.marking.workers import Workers
 from heldout_grader.problem_sets.class_key import class_key
 from heldout_grader.problem_sets.proving import prove_pool
 from heldout_grader.problem_sets.variants import tables_for
-from heldout_grader.sandbox.pool import Workers
 
 
 def validate_set(master: Master, seeds: int, workers: Workers) -> Iterator[str]:

@@ -76,8 +76,8 @@ def why_unavailable() -> str | None:
 def readable_paths(extra: Iterable[Path], hidden: Iterable[Path]) -> list[Path]:
     """What this interpreter needs, plus `extra`, minus `hidden`, as `confine` takes it.
 
-    The interpreter's own folders stay readable inside a hidden one, such as a course folder
-    that holds the virtual environment. A path of `extra` inside a hidden one stays hidden.
+    The interpreter's own folders and `extra` stay readable inside a hidden one, such as a course
+    folder that holds the virtual environment or the data.
     """
     secret = _resolved(hidden)
     personal = _resolved([Path.home(), Path.cwd()])
@@ -92,11 +92,10 @@ def readable_paths(extra: Iterable[Path], hidden: Iterable[Path]) -> list[Path]:
     }
     prefixes = (sys.prefix, sys.base_prefix, *_SYSTEM_PREFIXES)
     installed = _resolved(Path(prefix, part) for prefix in prefixes for part in _INSTALLATION_PARTS)
-    wanted = {path for path in _resolved(extra) if secret.isdisjoint(path.parents)}
 
     closed = secret | personal
     readable: set[Path] = set()
-    for root in imports | installed | _resolved(_SYSTEM_PATHS) | wanted:
+    for root in imports | installed | _resolved(_SYSTEM_PATHS) | _resolved(extra):
         readable.update(_around(root, closed))
     # An import lists the folder before it opens a file.
     listed = {folder / NAMES_ONLY for folder in imports - readable - closed}

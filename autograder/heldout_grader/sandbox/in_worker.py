@@ -1,4 +1,4 @@
-"""The process that runs one notebook: it reads a job, and writes a line of JSON for each step."""
+"""The process that runs one notebook: it reads steps, and writes a line of JSON for each."""
 
 import json
 import marshal
@@ -6,28 +6,18 @@ import os
 import pkgutil
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from heldout_grader.answers.capture import capture
-from heldout_grader.answers.key import Plain
 from heldout_grader.sandbox.confinement import confine
 from heldout_grader.sandbox.protocol import Limits, Step
-from heldout_grader.sandbox.replays import Replay
 from heldout_grader.sandbox.shell import Shell
 
 
-def capture_answer(namespace: dict[str, Any], name: str, kind: str, probe: Plain) -> Plain:
-    return capture(namespace.get(name), kind, probe, namespace)
-
-
-def _perform(step: Step, shell: Shell, limits: Limits, replays: dict[str, Replay]) -> Plain:
-    # Its objects are then the student's to alter, so a replay serves only once.
-    if step.replayable and step.code in replays and replays.pop(step.code).play(shell.user_ns):
-        return {}
+def _perform(step: Step, shell: Shell, limits: Limits) -> dict[str, Any]:
     if step.call:
         Shell.transcript.shown = False
         value = pkgutil.resolve_name(step.call)(shell.user_ns, *step.arguments)
@@ -35,14 +25,22 @@ def _perform(step: Step, shell: Shell, limits: Limits, replays: dict[str, Replay
             Shell.transcript.flush_figures()
         return {"value": value}
     transcript = shell.run_and_collect(step.code, limits, step.shown, step.goes_on)
-    return {"outputs": transcript.outputs, "cut": transcript.cut}
+    return {
+        "outputs": transcript.outputs,
+        "cut": transcript.cut,
+        "passed_over": transcript.passed_over,
+    }
 
 
-def serve(
-    shell: Shell, incoming: int, outgoing: int, readable: Sequence[Path], replays: dict[str, Replay]
-) -> None:
+def _messages(incoming: int) -> Iterator[Any]:
     with os.fdopen(incoming, "rb") as stream:
-        job = marshal.loads(stream.read())
+        while stream.peek(1):
+            yield marshal.loads(marshal.load(stream))
+
+
+def serve(shell: Shell, incoming: int, outgoing: int, readable: Sequence[Path]) -> None:
+    messages = _messages(incoming)
+    job = next(messages)
     limits, folder = Limits(**job["limits"]), job["folder"]
     os.chdir(folder)
     # As in a kernel, so that a lesson can import a module that lies beside it.
@@ -52,7 +50,7 @@ def serve(
     np.random.seed()
     with os.fdopen(outgoing, "w", encoding="ascii") as replies:
 
-        def reply(message: Plain) -> None:
+        def reply(message: dict[str, Any]) -> None:
             print(json.dumps(message), file=replies, flush=True)
 
         if job["confined"]:
@@ -62,8 +60,9 @@ def serve(
                 reply({"refused": str(error)})
                 return
         reply({})
-        for step in job["steps"]:
-            reply(_perform(Step(**step), shell, limits, replays))
+        for batch in messages:
+            for step in batch:
+                reply(_perform(Step(**step), shell, limits))
 
 
 def silence_standard_streams() -> None:
@@ -78,5 +77,5 @@ def main() -> None:
     incoming, outgoing = os.dup(sys.stdin.fileno()), os.dup(sys.stdout.fileno())
     shell = Shell.create()
     silence_standard_streams()
-    serve(shell, incoming, outgoing, readable=[], replays={})
+    serve(shell, incoming, outgoing, readable=[])
     os._exit(0)

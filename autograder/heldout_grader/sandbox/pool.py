@@ -15,17 +15,14 @@ from typing import IO, Any, Self
 
 import psutil
 
-from heldout_grader import course
 from heldout_grader.errors import UserError
 from heldout_grader.sandbox.confinement import why_unavailable
 
 # All that a worker inherits of the user's environment.
-INHERITED = ["HOME", "PYTHONPATH", "LD_LIBRARY_PATH", "MPLCONFIGDIR"]
+INHERITED = ["HOME", "PYTHONPATH", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "PYTHONUSERBASE"]
 if sys.platform == "win32":
-    INHERITED += ["USERPROFILE", "SYSTEMROOT", "PATH", "TEMP", "LOCALAPPDATA"]
+    INHERITED += ["USERPROFILE", "SYSTEMROOT", "PATH", "TEMP", "APPDATA", "LOCALAPPDATA"]
 SETTINGS = {
-    "HELDOUT_WORKER": "1",
-    "HELDOUT_STATIC": "1",
     "MPLBACKEND": "module://heldout_grader.sandbox.figure_backend",
     "PYTHONUTF8": "1",
     "PYTHONHASHSEED": "0",
@@ -40,8 +37,9 @@ SETTINGS = {
     ":glibc.malloc.hugetlb=1",
 }
 NO_SANDBOX = (
-    "Student code cannot be confined here: {cause}. Grade in a Linux container or under WSL 2, or "
-    "pass --no-sandbox to run it with your own access to this computer's files and network."
+    "Student code cannot be confined here: {cause}. Grade with the Dockerfile or the GitHub "
+    "workflow that come with Held Out (docs/platforms.md), or pass --no-sandbox to run it with "
+    "your own access to this computer's files and network."
 )
 
 
@@ -65,15 +63,21 @@ def _kill(process: psutil.Process) -> None:
                 member.kill()
 
 
-class Workers:
+class Pool:
     """A source of workers, for use from several threads.
 
-    With `sandbox`, student code is confined and cannot read the `hidden` paths, wherever they lie.
-    A `warm` parent forks workers; without one, each is a fresh interpreter.
+    With `sandbox`, their code is confined: it can read the `readable` paths but not the `hidden`
+    ones, wherever they lie. They are forked from a parent that has run `warm_up`. Without that,
+    each is a fresh interpreter.
     """
 
     def __init__(
-        self, sandbox: bool, hidden: Sequence[Path] = (), warm: bool = sys.platform == "linux"
+        self,
+        sandbox: bool,
+        readable: Sequence[Path],
+        hidden: Sequence[Path],
+        environment: Mapping[str, str],
+        warm_up: str | None,
     ) -> None:
         if sandbox and (cause := why_unavailable()):
             raise UserError(NO_SANDBOX.format(cause=cause))
@@ -81,16 +85,15 @@ class Workers:
         self._lock = threading.Lock()
         self._closed = False
         self._running: set[psutil.Process] = set()
-        self._recorded: set[str] = set()
-        self._to_record: list[dict[str, Any]] = []
         self._home = tempfile.TemporaryDirectory(prefix="heldout-", ignore_cleanup_errors=True)
-        self._parent = self._start_parent(hidden) if warm or sandbox else None
+        self.readable = [path.resolve() for path in readable]
+        self.hidden = [path.resolve() for path in hidden]
+        inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
+        self._environment = {**inherited, **environment}
+        self._parent = self._start_parent(warm_up or "") if warm_up or sandbox else None
 
     def _python(self, module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
-        environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
-        if data := os.environ.get("HELDOUT_DATA"):
-            environment["HELDOUT_DATA"] = str(Path(data).expanduser().resolve())
-        environment |= {**SETTINGS, "IPYTHONDIR": self._home.name}
+        environment = {**self._environment, **SETTINGS, "IPYTHONDIR": self._home.name}
         code = f"from heldout_grader.sandbox.{module} import main; main()"
         command = [sys.executable, "-P", "-c", code, *arguments]
         # A session of its own keeps Ctrl-C and the user's terminal away from it.
@@ -98,13 +101,13 @@ class Workers:
             command, env=environment, cwd=self._home.name, start_new_session=True, **options
         )
 
-    def _start_parent(self, hidden: Sequence[Path]) -> "subprocess.Popen[bytes]":
+    def _start_parent(self, warm_up: str) -> "subprocess.Popen[bytes]":
         self._requests, theirs = socket.socketpair()
-        originals = [Path(data).expanduser()] if (data := os.environ.get("HELDOUT_DATA")) else []
         settings = {
             "socket": theirs.fileno(),
-            "extra": [str(path.resolve()) for path in [course.ROOT / "data", *originals]],
-            "hidden": [str(path.resolve()) for path in [*hidden, course.LESSONS, course.SOLUTIONS]],
+            "warm_up": warm_up,
+            "extra": list(map(str, self.readable)),
+            "hidden": list(map(str, self.hidden)),
         }
         with theirs:
             return self._python(
@@ -129,32 +132,12 @@ class Workers:
             raise UserError("The process that starts notebooks has ended. Run the command again.")
         return Worker(psutil.Process(int.from_bytes(pid)), jobs, replies)
 
-    def record(self, cells: Sequence[str], files: Mapping[str, Path]) -> None:
-        """Have the parent run a lesson's `cells` before it forks again, for workers to replay.
-
-        The parent is not confined: these must be the instructor's own, never a student's.
-        """
-        with self._lock:
-            if not self._parent or self._recorded.issuperset(cells):
-                return
-            self._recorded.update(cells)
-            paths = {name: str(source.resolve()) for name, source in files.items()}
-            self._to_record.append({"cells": cells, "files": paths})
-
-    def _send_recordings(self) -> None:
-        while self._to_record:
-            with tempfile.TemporaryFile() as lesson, suppress(OSError):
-                lesson.write(json.dumps(self._to_record.pop(0)).encode())
-                lesson.seek(0)
-                socket.send_fds(self._requests, [b"."], [lesson.fileno()])
-
     @contextmanager
     def start(self) -> Iterator[Worker]:
         fresh = None
         with self._lock:
             self.require_open()
             if self._parent:
-                self._send_recordings()
                 worker = self._fork()
             else:
                 fresh = self._python("in_worker", stdin=subprocess.PIPE, stdout=subprocess.PIPE)

@@ -23,8 +23,7 @@ class Limits:
 class Step:
     """Either a cell of `code`, or a `call` of "module:function" on the namespace and `arguments`.
 
-    Results and figures are rendered only for a cell that is `shown`. The worker may take the
-    results of a `replayable` cell from its parent instead of running it. Figures stay open after a
+    Results and figures are rendered only for a cell that is `shown`. Figures stay open after a
     step whose cell `goes_on`. If the code has to be stopped, its `fallback` runs in its place.
     """
 
@@ -32,7 +31,6 @@ class Step:
     shown: bool = False
     call: str = ""
     arguments: tuple[Any, ...] = ()
-    replayable: bool = False
     goes_on: bool = False
     fallback: str = ""
 
@@ -57,11 +55,15 @@ class Output:
 
 @dataclass(frozen=True)
 class StepResult:
-    """`stopped` says why the worker had to be ended during this step, if it was."""
+    """`stopped` says why the worker had to be ended during this step, if it was.
+
+    `passed_over` is the error of a statement that may well work on the student's own computer.
+    """
 
     outputs: list[Output] = field(default_factory=list)
     value: Any = None
     cut: bool = False
+    passed_over: str = ""
     stopped: str = ""
 
     @property

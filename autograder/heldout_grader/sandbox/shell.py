@@ -9,6 +9,7 @@ from typing import Any
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
 from traitlets.config import Config
 
 from heldout_grader.analysis.flow import SETUP_MAGICS
@@ -25,12 +26,9 @@ class Transcript:
         self.outputs: list[list[str]] = []
         self.shown = shown
         self.cut = False
+        self.passed_over = ""
         self._characters = limits.cell_output_characters
         self._figures = limits.cell_figures
-
-    @property
-    def failed(self) -> bool:
-        return any(kind == "error" for kind, _ in self.outputs)
 
     def add_text(self, kind: str, text: str) -> None:
         kept = text[: self._characters]
@@ -128,6 +126,10 @@ class Shell(InteractiveShell):
     def system(self, command: str) -> None:
         print("Shell commands are not run during grading.")
 
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        Shell.transcript.passed_over = f"The shell command `{cmd}` was not run."
+        return SList() if split else ""
+
     def ask_exit(self) -> None:
         pass
 
@@ -138,10 +140,11 @@ class Shell(InteractiveShell):
     showsyntaxerror = showindentationerror = showtraceback
 
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
-        """Run one statement. Pass over one that needs a package which only the student has."""
+        """Run one statement. Pass over one that needs the student's own packages or files."""
         failed: bool = await super().run_code(code_obj, result, async_=async_)  # type: ignore[no-untyped-call]
-        if result is not None and isinstance(result.error_in_exec, ImportError):
+        if result is not None and isinstance(result.error_in_exec, ImportError | OSError):
             Shell.transcript.outputs.append(_describe(result.error_in_exec))
+            Shell.transcript.passed_over = Shell.transcript.outputs[-1][1]
             result.error_in_exec = None
             return False
         return failed

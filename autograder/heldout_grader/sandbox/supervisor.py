@@ -6,22 +6,22 @@ import queue
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import psutil
 
 from heldout_grader.errors import UserError
 from heldout_grader.files import MEGABYTE, scratch_folder, writable
-from heldout_grader.sandbox.pool import Worker, Workers
+from heldout_grader.sandbox.pool import Pool, Worker
 from heldout_grader.sandbox.protocol import Limits, Output, Step, StepResult
 
 POLL_SECONDS = 0.2
 LONGEST_TICK_SECONDS = 0.5
 START_SECONDS = 120
-# Once a notebook has used its time, its remaining cells still run, but only if they are quick.
+# Once a student's time is used, their remaining cells still run, but only if they are quick.
 OVERTIME_CELL_SECONDS = 2
 DEEPEST_FOLDER = 20
 OUTPUT_KINDS = {"stdout", "stderr", "text", "html", "png", "error"}
@@ -32,12 +32,23 @@ class _Stopped(Exception):
     """The worker has to be ended. The message completes "the cell was stopped because"."""
 
 
-def _read_lines(replies: IO[bytes], longest: int, count: int, lines: queue.Queue[bytes]) -> None:
-    with replies:
-        for _ in range(count):
-            lines.put(line := replies.readline(longest))
-            if not line.endswith(b"\n"):
-                return
+class Clock:
+    """One student's time, over every run of every file. `rang` says that it stopped a step."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits, self.rang = limits, False
+        self._seconds, self._last = 0.0, time.monotonic()
+
+    def read(self) -> float:
+        # It is read at every poll, so a long gap is the grader's own stall.
+        before, self._last = self._last, time.monotonic()
+        self._seconds += min(self._last - before, LONGEST_TICK_SECONDS)
+        return self._seconds
+
+    def allowance(self) -> float:
+        """The seconds that the next step may take."""
+        used, usual = self.read() / self.limits.notebook_seconds, self.limits.cell_seconds
+        return usual if used < 1 else min(usual, OVERTIME_CELL_SECONDS) if used <= 2 else 0
 
 
 def _check_folder(folder: Path, limits: Limits) -> None:
@@ -51,28 +62,30 @@ def _check_folder(folder: Path, limits: Limits) -> None:
                 raise _Stopped(f"it wrote more than {limits.disk_bytes // MEGABYTE} MB of files")
 
 
-class _Clock:
-    """Read at every poll, so a long gap is the grader's own stall and is not charged to anyone."""
-
-    def __init__(self) -> None:
-        self._seconds, self._last = 0.0, time.monotonic()
-
-    def read(self) -> float:
-        before, self._last = self._last, time.monotonic()
-        self._seconds += min(self._last - before, LONGEST_TICK_SECONDS)
-        return self._seconds
-
-
 class _Conversation:
-    def __init__(self, worker: Worker, job: dict[str, Any], limits: Limits) -> None:
-        self._process, self._limits, self._folder = worker.process, limits, Path(job["folder"])
+    def __init__(self, worker: Worker, folder: Path, limits: Limits) -> None:
+        self._process, self._limits, self._folder = worker.process, limits, folder
         self._inherited_bytes = self._resident_bytes()
-        self._lines: queue.Queue[bytes] = queue.Queue()
-        reading = (worker.replies, limits.message_bytes, len(job["steps"]) + 1, self._lines)
-        threading.Thread(target=_read_lines, args=reading, daemon=True).start()
-        with suppress(OSError), worker.jobs:
-            # Quicker than JSON on probe tables. Only ever in this direction: replies are untrusted.
-            worker.jobs.write(marshal.dumps(job))
+        self._outbox: queue.SimpleQueue[tuple[bytes, int] | None] = queue.SimpleQueue()
+        self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        # A worker may refuse to read or to write, so a thread waits for it.
+        threading.Thread(target=self._exchange, args=[worker], daemon=True).start()
+
+    def _exchange(self, worker: Worker) -> None:
+        with suppress(OSError), worker.jobs, worker.replies:
+            for message, replies in iter(self._outbox.get, None):
+                marshal.dump(message, worker.jobs)
+                worker.jobs.flush()
+                for _ in range(replies):
+                    self._lines.put(worker.replies.readline(self._limits.message_bytes))
+        self._lines.put(b"")
+
+    def send(self, message: Any, replies: int) -> None:
+        # Quicker than JSON on probe tables. Only ever in this direction: replies are untrusted.
+        self._outbox.put((marshal.dumps(message), replies))
+
+    def close(self) -> None:
+        self._outbox.put(None)
 
     def _resident_bytes(self) -> int:
         with suppress(psutil.Error):
@@ -88,7 +101,7 @@ class _Conversation:
         except OSError:
             raise _Stopped("it made a folder that cannot be read") from None
 
-    def receive(self, seconds: float, clock: _Clock) -> Any:
+    def receive(self, seconds: float, clock: Clock) -> Any:
         deadline = clock.read() + seconds
         while clock.read() < deadline:
             with suppress(queue.Empty):
@@ -96,6 +109,7 @@ class _Conversation:
                 break
             self._check_resources()
         else:
+            clock.rang = True
             raise _Stopped(f"it ran for more than {seconds:g} seconds")
         if len(line) >= self._limits.message_bytes:
             raise _Stopped(f"its result is over {self._limits.message_bytes // MEGABYTE} MB")
@@ -110,57 +124,59 @@ def _result(message: Any) -> StepResult:
     try:
         outputs = [Output(kind, writable(content)) for kind, content in message.get("outputs", [])]
         if {output.kind for output in outputs} <= OUTPUT_KINDS:
-            return StepResult(outputs, message.get("value"), bool(message.get("cut")))
+            passed_over = writable(message.get("passed_over", ""))
+            return StepResult(outputs, message.get("value"), bool(message.get("cut")), passed_over)
     except (AttributeError, TypeError, ValueError):
         pass
     raise _Stopped(CRASH)
 
 
-def run_steps(
-    steps: Sequence[Step],
-    workers: Workers,
-    limits: Limits,
-    files: Mapping[str, Path],
-    trusted: bool = False,
-) -> list[StepResult]:
-    """One result for each step. `files` are copied to the worker's own folder by those names.
+class Session(ExitStack):
+    """One namespace, in which each batch of steps follows on from the last.
 
-    `trusted` code, an author's own, is never confined.
+    `files` are copied to the worker's own folder by those names. `trusted` code, an author's own,
+    is never confined.
     """
-    clock = _Clock()
-    remaining = dict(enumerate(steps))
-    results: dict[int, StepResult] = {}
-    stopped: dict[int, StepResult] = {}
-    out_of_time = StepResult(
-        stopped=f"the notebook had used its {limits.notebook_seconds:g} seconds"
-    )
 
-    def seconds_allowed() -> float:
-        used = clock.read() / limits.notebook_seconds
-        if used > 2:
-            return 0
-        return limits.cell_seconds if used < 1 else min(limits.cell_seconds, OVERTIME_CELL_SECONDS)
+    def __init__(
+        self, workers: Pool, clock: Clock, files: Mapping[str, Path], trusted: bool = False
+    ) -> None:
+        super().__init__()
+        self._workers, self._clock, self._files = workers, clock, files
+        self._confined = workers.sandbox and not trusted
+        self._conversation: _Conversation | None = None
+        self._steps: list[Step] = []
 
-    while seconds_allowed():
-        with scratch_folder(files) as folder, workers.start() as worker:
-            job = {
-                "folder": str(folder),
-                "confined": workers.sandbox and not trusted,
-                "limits": asdict(limits),
-                "steps": [vars(step) for step in remaining.values()],
-            }
-            conversation = _Conversation(worker, job, limits)
+    def _start(self) -> _Conversation:
+        limits = self._clock.limits
+        folder = self.enter_context(scratch_folder(self._files))
+        conversation = _Conversation(self.enter_context(self._workers.start()), folder, limits)
+        self.callback(conversation.close)
+        job = {"folder": str(folder), "confined": self._confined, "limits": asdict(limits)}
+        conversation.send(job, replies=1)
+        try:
+            refusal = conversation.receive(START_SECONDS, self._clock).get("refused")
+        except _Stopped as stop:
+            refusal = str(stop)
+        if refusal:
+            self._workers.require_open()
+            raise UserError(f"A worker could not start: {refusal}.")
+        return conversation
+
+    def run(self, steps: Sequence[Step]) -> list[StepResult]:
+        """One result for each step."""
+        first, clock = len(self._steps), self._clock
+        self._steps += steps
+        results: dict[int, StepResult] = {}
+        stopped: dict[int, StepResult] = {}
+        while steps and clock.allowance():
+            waiting = range(first if self._conversation else 0, len(self._steps))
+            self._conversation = conversation = self._conversation or self._start()
+            conversation.send([vars(self._steps[index]) for index in waiting], len(waiting))
+            room = clock.limits.notebook_output_bytes
             try:
-                refusal = conversation.receive(START_SECONDS, _Clock()).get("refused")
-            except _Stopped as stop:
-                refusal = str(stop)
-            if refusal:
-                workers.require_open()
-                raise UserError(f"A worker could not start: {refusal}.")
-            room = limits.notebook_output_bytes
-            try:
-                for index in remaining:
-                    result = _result(conversation.receive(seconds_allowed(), clock))
+                for index in waiting:
+                    result = _result(conversation.receive(clock.allowance(), clock))
                     room -= sum(len(output.content) for output in result.outputs)
                     if room < 0 and result.outputs:
                         errors = [Output("error", result.error[:500])] if result.error else []
@@ -168,11 +184,25 @@ def run_steps(
                     results[index] = result
                 break
             except _Stopped as stop:
-                workers.require_open()
-                if seconds_allowed():
+                self.close()
+                self._conversation = None
+                self._workers.require_open()
+                if clock.allowance():
                     stopped[index] = StepResult(stopped=str(stop))
-                    if code := remaining[index].fallback:
-                        remaining[index] = replace(steps[index], code=code, fallback="")
-                    else:
-                        del remaining[index]
-    return [stopped.get(index) or results.get(index, out_of_time) for index in range(len(steps))]
+                    self._steps[index] = Step(self._steps[index].fallback)
+        out_of_time = f"the submission had used its {clock.limits.notebook_seconds:g} seconds"
+        asked = range(first, len(self._steps))
+        clock.rang |= any(index not in results and index not in stopped for index in asked)
+        return [stopped.get(n) or results.get(n) or StepResult(stopped=out_of_time) for n in asked]
+
+
+def run_steps(
+    steps: Sequence[Step],
+    workers: Pool,
+    limits: Limits,
+    files: Mapping[str, Path],
+    trusted: bool = False,
+) -> list[StepResult]:
+    """A session of one batch."""
+    with Session(workers, Clock(limits), files, trusted) as session:
+        return session.run(steps)

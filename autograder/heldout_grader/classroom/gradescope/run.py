@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.errors import UserError
 from heldout_grader.files import write_text
-from heldout_grader.sandbox.pool import Workers
+from heldout_grader.marking.workers import Workers
 from heldout_grader.sandbox.protocol import Limits
 
 if TYPE_CHECKING:
     from heldout_grader.classroom.store.records import Record
 
-# Half a core doubles every time. A notebook may overrun once, and Gradescope allows 10 minutes.
+# Half a core doubles every time. A submission may overrun once, and Gradescope allows 10 minutes.
 LIMITS = Limits(cell_seconds=60, notebook_seconds=220)
 
 
@@ -53,7 +53,9 @@ def run(root: Path, lesson: str, sandbox: bool) -> dict[str, Any]:
     with Workers(sandbox, hidden=[root / "source" / "course", root / "results"]) as workers:
         from heldout_grader.classroom.grading.assessment import assess
         from heldout_grader.classroom.intake.collecting import collect_one
+        from heldout_grader.sandbox.trial import prove_sandbox
 
+        prove_sandbox(workers)
         assignment = Assignment.load(root / "source" / "course", lesson)
         try:
             submission = collect_one(root / "submission", lesson)

@@ -7,7 +7,7 @@ from heldout_grader.authoring.derive import personal_key
 from heldout_grader.classroom.lms.roster import read_roster, take_attendance
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.classroom.store.students import Student, fold
-from heldout_grader.sandbox.pool import Workers
+from heldout_grader.marking.workers import Workers
 from heldout_grader.student.checking import seed_of
 
 # What a student can know as their id, unlike an LMS's own numbers. The likeliest comes first.

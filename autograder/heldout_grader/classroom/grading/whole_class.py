@@ -10,10 +10,13 @@ from heldout_grader.classroom.grading.work import autograded_notebook, work_html
 from heldout_grader.classroom.intake.collecting import Submission
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.classroom.store.nbgrader_db import NbgraderDatabase
+from heldout_grader.classroom.store.pending import Pending
 from heldout_grader.classroom.store.records import Record, load_records, save_record, write_receipts
 from heldout_grader.files import write_text
-from heldout_grader.sandbox.pool import Workers, cores
+from heldout_grader.marking.workers import Workers
+from heldout_grader.sandbox.pool import cores
 from heldout_grader.sandbox.protocol import Limits
+from heldout_grader.sandbox.trial import prove_sandbox
 
 
 @dataclass
@@ -57,6 +60,7 @@ def grade_class(
 ) -> Run:
     key = assignment.key
     key.require_same_data()
+    prove_sandbox(workers)
     gradebook = NbgraderDatabase(assignment.gradebook, assignment.name)
     earlier = load_records(assignment)
     entered = {
@@ -68,15 +72,14 @@ def grade_class(
         scores = {name: score for name, score in record.scores.items() if score is not None}
         return (
             (record.version, record.digest) == (assignment.version, digest)
+            and not record.try_again
             and record.limits in ("", repr(limits))
             and entered.get(record.id) == scores
             and assignment.autograded(record.id).is_file()
         )
 
-    def grade(submission: Submission) -> Record | None:
-        before, digest = earlier.get(submission.id), digest_of(submission)
-        if before and not again and is_current(before, digest):
-            return None
+    def grade(submission: Submission, digest: str) -> Record:
+        before = earlier.get(submission.id)
         record, work = assess(submission, digest, assignment, workers, limits)
         notebook = assignment.autograded(record.id)
         write_text(notebook, json.dumps(autograded_notebook(work, key, record)))
@@ -85,18 +88,30 @@ def grade_class(
         changed = _changed_exercises(before, record)
         gradebook.enter(record, record.timestamp, record.scores, messages, changed)
         save_record(assignment, record, work_html(work, key))
+        pending.strike(record.id)
         return record
 
     present = {submission.id for submission in submissions}
     run = Run(absent=[record.label for record in earlier.values() if record.id not in present])
-    assignment.unfinished.touch()
+    pending, due = Pending(assignment.unfinished), []
+    for submission in submissions:
+        before, digest = earlier.get(submission.id), digest_of(submission)
+        if (
+            before
+            and not (again or submission.id in pending.students)
+            and is_current(before, digest)
+        ):
+            run.unchanged += 1
+            advance()
+        else:
+            due.append((submission, digest))
+    pending.add(submission.id for submission, _ in due)
     pool = ThreadPoolExecutor(cores())
     try:
-        for done in as_completed(pool.submit(grade, each) for each in submissions):
+        for done in as_completed(pool.submit(grade, *each) for each in due):
             record = done.result()
-            run.graded += record is not None
-            run.unchanged += record is None
-            if record and (before := earlier.get(record.id)) and before.scores != record.scores:
+            run.graded += 1
+            if (before := earlier.get(record.id)) and before.scores != record.scores:
                 run.changes.append(_describe_change(before, record))
             advance()
     except BaseException:
@@ -106,6 +121,5 @@ def grade_class(
         raise
     finally:
         pool.shutdown()
-    assignment.unfinished.unlink()
     run.changes.sort()
     return run

@@ -64,8 +64,6 @@ def arrange(marked: Marked, key: Key, images: Mapping[str, str]) -> Work:
         if cell.is_students_code and cell.source.strip():
             shown = [markup.clean_output(output) for output in outputs]
             work[place].append(Piece(cell.source, True, shown, replaces=cell.lesson is not None))
-        elif cell.role == Role.ASIDE:
-            work[place].append(Piece(cell.source, True))
         elif cell.role in {Role.TEXT, Role.PROSE, Role.PROMPT}:
             # Students sometimes answer inside the question.
             added = _added(cell.source, cell.lesson.source) if cell.lesson else cell.source

@@ -17,6 +17,8 @@ def differences(before: Assignment, now: Assignment) -> Iterator[str]:
     for setting in ("practice", "personal"):
         if getattr(before, setting) != getattr(now, setting):
             yield f"--{setting} is now {'on' if getattr(now, setting) else 'off'}."
+    if before.follow_through != now.follow_through:
+        yield f"Follow-through now earns {now.follow_through:.0%} of an exercise's marks."
     old = {exercise.name: exercise for exercise in before.key.exercises}
     for exercise in now.key.exercises:
         was = old.pop(exercise.name, None)

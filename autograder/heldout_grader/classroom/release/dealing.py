@@ -13,11 +13,11 @@ from heldout_grader.authoring.master import Master
 from heldout_grader.classroom.store.folder import OURS, make_private_folder
 from heldout_grader.errors import UserError
 from heldout_grader.files import write_text
+from heldout_grader.marking.workers import Workers
 from heldout_grader.problem_sets.class_key import class_key
 from heldout_grader.problem_sets.proving import prove_pool
 from heldout_grader.problem_sets.tables import Description, Table, shipped_table
 from heldout_grader.problem_sets.variants import beside, tables_for
-from heldout_grader.sandbox.pool import Workers
 from heldout_grader.versioned import read_versioned, write_versioned
 
 USUAL_VARIANTS = 30

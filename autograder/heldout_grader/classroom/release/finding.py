@@ -7,7 +7,7 @@ from heldout_grader.authoring.master import read_master
 from heldout_grader.classroom.release.releasing import release
 from heldout_grader.classroom.store.folder import Assignment, released_lessons
 from heldout_grader.errors import UserError
-from heldout_grader.sandbox.pool import Workers
+from heldout_grader.marking.workers import Workers
 
 
 def _is_copy_of(assignment: Assignment, path: Path) -> bool:
@@ -40,7 +40,10 @@ def find_or_release(
     named = course.find_master(wanted) if course.names_a_file(wanted) else None
     name = named.stem if named else _known_name(wanted, root)
     found = Assignment.load(root, name) if name in released_lessons(root) else None
-    if found and found.gradebook.exists() and (not named or _is_copy_of(found, named)):
+    if found and not named:
+        found.require_whole()
+    usable = found and found.gradebook.exists() and not found.half_released.exists()
+    if found and usable and (not named or _is_copy_of(found, named)):
         return found, []
     path = named or (found.master_path if found else course.find_master(name))
     if not found and read_master(path).is_problem_set:

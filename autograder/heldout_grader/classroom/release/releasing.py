@@ -22,8 +22,8 @@ from heldout_grader.classroom.store.folder import Assignment, make_private_folde
 from heldout_grader.classroom.store.nbgrader_db import NbgraderDatabase
 from heldout_grader.errors import UserError
 from heldout_grader.files import copy_files, write_text
+from heldout_grader.marking.workers import Workers
 from heldout_grader.roles import Role
-from heldout_grader.sandbox.pool import Workers
 
 
 def _built_key(master: Master) -> Key | None:
@@ -34,6 +34,8 @@ def _built_key(master: Master) -> Key | None:
     key = Key.load(path)
     starters = {cell.exercise: cell.source for cell in key.cells if cell.role == Role.ANSWER}
     changes = {cell.source: cell.changes for cell in key.cells if cell.role == Role.WORKED}
+    solutions = {exercise.name: exercise.solution for exercise in key.checked}
+    changes |= {solutions[c.exercise]: c.changes for c in key.cells if c.role == Role.ANSWER}
     master_run = MasterRun(changes={cell: changes.get(cell.source, []) for cell in master.code})
     for exercise in key.exercises:
         title = master.exercise_title(exercise.name)
@@ -63,6 +65,7 @@ def release(
     workers: Workers | None = None,
     colab_url: str | None = None,
     dealing: Dealing = AS_BEFORE,
+    follow_through: float | None = None,
 ) -> tuple[Assignment, list[str]]:
     """The assignment, and what to tell the instructor. A setting of None stays as it was."""
     master = read_master(path)
@@ -72,6 +75,8 @@ def release(
         personal = before.personal if before else master.is_problem_set and not practice
     colab_url = (before.colab_url if before else "") if colab_url is None else colab_url
     colab.require_address(colab_url)
+    if follow_through is None:
+        follow_through = before.follow_through if before else 1.0
     if personal and practice:
         raise UserError(
             "--personal and --practice cannot be combined: one notebook cannot hold every "
@@ -84,7 +89,7 @@ def release(
     source = root / "source" / master.name / f"{master.name}.ipynb"
     if source.exists() and b'"heldout"' not in source.read_bytes():
         raise UserError(f"{source} is another assignment of the same name. Rename one of them.")
-    settings = (practice, personal, str(path), colab_url)
+    settings = (practice, personal, str(path), colab_url, follow_through)
     if not master.is_problem_set:
         return _install(master, Assignment(root, _key(master, workers), *settings), before)
     with (
@@ -112,6 +117,7 @@ def _install(
         notes += [*differences(before, assignment), *keep_removed_marks(before, assignment)]
 
     notebook = handout_notebook(assignment)
+    write_text(assignment.half_released, "")
     if not assignment.gradebook.exists():
         nbgrader_db.create(assignment.gradebook)
     cells = [cell for cell in notebook["cells"] if "nbgrader" in cell["metadata"]]
@@ -128,4 +134,5 @@ def _install(
     copy_files({path.name: path, **master.files()}, assignment.master_path.parent)
     (root / "keys").mkdir(mode=0o700, exist_ok=True)
     assignment.save()
+    assignment.half_released.unlink()
     return Assignment.load(root, master.name), notes

@@ -6,6 +6,7 @@ from pathlib import Path
 from heldout_grader.classroom.grading.standings import Standing
 from heldout_grader.classroom.lms.uploads import Export, Mark, fill_gradebook, write_feedback_zip
 from heldout_grader.classroom.store.folder import Assignment
+from heldout_grader.classroom.store.pending import Pending
 from heldout_grader.classroom.store.records import load_records
 from heldout_grader.errors import UserError
 
@@ -13,7 +14,8 @@ from heldout_grader.errors import UserError
 def require_graded(assignment: Assignment) -> None:
     versions = {record.version for record in load_records(assignment).values()}
     if assignment.unfinished.exists():
-        cause = f"The last grading of {assignment.name} was interrupted"
+        waiting = ", ".join(sorted(Pending(assignment.unfinished).students)[:5])
+        cause = f"The grading of {assignment.name} was interrupted before it reached {waiting}"
     elif not versions:
         cause = f"{assignment.name} has not been graded"
     elif assignment.version not in versions:

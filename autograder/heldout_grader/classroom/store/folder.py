@@ -4,20 +4,23 @@ import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from heldout_grader import course
-from heldout_grader.answers.key import Key, key_path
+from heldout_grader.answers.key import Exercise, Key, key_path
 from heldout_grader.errors import UserError
+from heldout_grader.roles import Role
 from heldout_grader.versioned import read_versioned, write_versioned
 
 if TYPE_CHECKING:
     from heldout_grader.authoring.master import Master
 
 OURS = "heldout"
+# Those of format 1. Later fields count only where used, so that old marks stay current.
+FIRST_FIELDS = [field.name for field in fields(Exercise)][:10]
 # What an exercise holds besides what decides its verdict.
 TEACHING_FIELDS = {"solution", "how", "why", "rubric", "question", "part"}
 
@@ -32,23 +35,37 @@ class Assignment:
     personal: bool = False
     origin: str = ""
     colab_url: str = ""
+    follow_through: float = 1.0
 
     @classmethod
     def load(cls, root: Path, lesson: str) -> "Assignment":
         stored = read_versioned(root / OURS / lesson / "release.json")
-        return cls(root, Key.load(key_path(root, lesson, stored.pop("key"))), **stored)
+        found = cls(root, Key.load(key_path(root, lesson, stored.pop("key"))), **stored)
+        if any(exercise.solution for exercise in found.key.exercises):
+            return found
+        # A key of format 1 left the solutions in the master.
+        roles = {Role.SOLUTION, Role.MODEL}
+        solutions = {c.exercise: c.source for c in found.master.cells if c.role in roles}
+        exercises = [replace(e, solution=solutions.get(e.name, "")) for e in found.key.exercises]
+        return replace(found, key=replace(found.key, exercises=exercises))
 
     @classmethod
     def find(cls, root: Path, wanted: str) -> "Assignment":
         names = released_lessons(root)
         if not names:
             raise UserError(f"No lesson has been released or graded in {root}.")
-        return cls.load(root, course.match_lesson(wanted, names))
+        found = cls.load(root, course.match_lesson(wanted, names))
+        found.require_whole()
+        return found
+
+    def require_whole(self) -> None:
+        if self.half_released.exists():
+            raise UserError(f"The last release of {self.name} did not finish. Release it again.")
 
     def save(self) -> None:
         self.key.save(self.root)
-        settings = {"practice": self.practice, "personal": self.personal, "origin": self.origin}
-        settings["colab_url"] = self.colab_url
+        names = (field.name for field in fields(self) if field.name not in {"root", "key"})
+        settings = {name: getattr(self, name) for name in names}
         write_versioned(self.home / "release.json", {"key": self.key.id, **settings})
 
     def keep_roster(self, path: Path) -> None:
@@ -61,10 +78,17 @@ class Assignment:
     def version(self) -> str:
         """Changes with anything that can change a verdict."""
         exercises = [
-            {name: value for name, value in asdict(e).items() if name not in TEACHING_FIELDS}
+            {
+                name: value
+                for name, value in vars(e).items()
+                if name in FIRST_FIELDS or (value and name not in TEACHING_FIELDS)
+            }
             for e in self.key.exercises
         ]
-        marking = json.dumps([self.key.id, self.personal, exercises], sort_keys=True)
+        share = [self.follow_through] if self.follow_through != 1 else []
+        marking = json.dumps(
+            [self.key.id, self.personal, exercises, *share], sort_keys=True, default=vars
+        )
         return hashlib.sha256(marking.encode()).hexdigest()[:16]
 
     @cached_property
@@ -107,8 +131,13 @@ class Assignment:
 
     @property
     def unfinished(self) -> Path:
-        """Exists from the start of a grading run until its end."""
+        """Lists the students whom a grading run set out to grade, and has not."""
         return self.home / "unfinished"
+
+    @property
+    def half_released(self) -> Path:
+        """Exists while the master, the key and the notebook may not belong together."""
+        return self.home / "half-released"
 
     @property
     def table(self) -> Path:

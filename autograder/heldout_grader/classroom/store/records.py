@@ -18,6 +18,7 @@ class Outcome:
 
     `sketch` is the same for answers that are alike, and `number` is the answer if it is one. In a
     personal lesson, `due_sketch` and `due_number` say the same of this student's reference.
+    `follows` names the exercises whose slips it inherited, if it earned marks by follow-through.
     """
 
     status: str
@@ -28,13 +29,15 @@ class Outcome:
     code: str = ""
     due_sketch: str = ""
     due_number: float | None = None
+    follows: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Record(Student):
     """`outcomes` is empty for work that could not be read. `concerns` call for the instructor.
 
-    `version`, `digest` and `limits` say what it was marked against, from and under.
+    `version`, `digest` and `limits` say what it was marked against, from and under. `try_again`
+    says that time ran out, and may have cost marks.
     """
 
     feedback_name: str
@@ -50,6 +53,7 @@ class Record(Student):
     notes: list[str] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
     concerns: list[str] = field(default_factory=list)
+    try_again: bool = False
 
     @property
     def scores(self) -> dict[str, float | None]:

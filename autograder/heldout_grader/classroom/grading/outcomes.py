@@ -1,0 +1,88 @@
+"""What is recorded of each exercise in a marked notebook."""
+
+import hashlib
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from heldout_grader.answers.key import Exercise, Key, Plain
+from heldout_grader.classroom.grading.work import Piece, Work, pieces_of
+from heldout_grader.classroom.store.records import Outcome
+from heldout_grader.marking.verdicts import Marked
+
+LONGEST_EXAMPLE = 400
+SHORTEST_ANSWER = 8  # words
+NO_RESPONSE = "No response."
+
+
+def short_digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def _floats(data: Any) -> Iterator[float]:
+    waiting = [data]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, float):
+            yield item
+        elif isinstance(item, list | dict):
+            waiting.extend(item.values() if isinstance(item, dict) else item)
+
+
+def _sketch(answer: Plain) -> str:
+    """The same for answers that hold the same numbers to three digits, however they are named."""
+    numbers = sorted({f"{number:.3g}" for number in _floats(answer)})
+    return short_digest(json.dumps(numbers or answer))
+
+
+def _number(answer: Plain) -> float | None:
+    number = answer.get("number")
+    return number if isinstance(number, float) and math.isfinite(number) else None
+
+
+def _stray_text(work: Work) -> list[Piece]:
+    """The student's own prose outside any written exercise, which may be an answer to one."""
+    return [
+        piece
+        for pieces in work.values()
+        for piece in pieces
+        if not (piece.code or piece.replaces)
+        and (piece.images or len(piece.source.split()) >= SHORTEST_ANSWER)
+    ]
+
+
+def misplaced_answers(work: Work, key: Key) -> list[str]:
+    empty = [exercise.name for exercise in key.written if not pieces_of(work, key, exercise.name)]
+    if not empty or not _stray_text(work):
+        return []
+    return [f"No answer stands under {', '.join(empty)}, but text elsewhere may be one."]
+
+
+def outcome_of(exercise: Exercise, marked: Marked, work: Work, key: Key, personal: bool) -> Outcome:
+    pieces = pieces_of(work, key, exercise.name)
+    if exercise.kind == "written":
+        pieces = pieces or _stray_text(work)
+        if not pieces:
+            return Outcome("blank", 0.0, NO_RESPONSE)
+        contents = [content for piece in pieces for content in (piece.source, *piece.images)]
+        return Outcome("written", None, sketch=short_digest(repr(contents)))
+    verdict, answer = marked.verdicts[exercise.name], marked.answers[exercise.name]
+    outcome = Outcome(
+        verdict.status,
+        verdict.score,
+        verdict.message,
+        follows=marked.followed.get(exercise.name, []),
+    )
+    if verdict.status == "wrong":
+        outcome = replace(
+            outcome,
+            sketch=short_digest(verdict.message) if "problem" in answer else _sketch(answer),
+            number=_number(answer),
+            code="\n".join(piece.source for piece in pieces if piece.code)[:LONGEST_EXAMPLE],
+        )
+    if personal and exercise.reference:
+        due = exercise.reference
+        outcome = replace(outcome, due_sketch=_sketch(due), due_number=_number(due))
+    return outcome
