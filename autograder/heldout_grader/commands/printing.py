@@ -40,6 +40,10 @@ def publish_and_report(assignment: "Assignment") -> "list[Standing]":
             if each.concerns
         ),
     )
+    if followed := [
+        s for s in standings if s.record and any(o.follows for o in s.record.outcomes.values())
+    ]:
+        print(f"\nMarks followed through from an earlier slip for {len(followed)} of the students.")
     counts = Counter(each.status for each in standings)
     statuses = ("graded", "repaired", "attention", "missing")
     print(f"\n{assignment.name}:", ", ".join(f"{counts[name]} {name}" for name in statuses))

@@ -1,10 +1,12 @@
 """Mark one submission: as written and then, for what was lost, on the lesson's footing."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from heldout_grader.analysis.flow import up_to_last_definition
+from heldout_grader.answers.judge import for_grading
 from heldout_grader.answers.key import Key
 from heldout_grader.marking.damage import describe_damage, note_version
 from heldout_grader.marking.first_run import run_as_written
@@ -38,6 +40,10 @@ def mark(
     """
     key.require_same_data()
     clock = clock or Clock(Limits())
+    # The same file always meets the same probes, and no file can be written to suit its own.
+    secret = hashlib.sha256(repr(submitted.cells).encode()).hexdigest()
+    fresh = [for_grading(e, secret) if e.reference else e for e in key.exercises]
+    key = replace(key, exercises=fresh)
     cells, given = match_cells(submitted, key), lesson_variables(key)
     moments = {exercise.name: moments_of(exercise, cells, given) for exercise in key.checked}
     with Session(workers, clock, files) as session:

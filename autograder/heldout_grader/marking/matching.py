@@ -120,6 +120,8 @@ class _Matcher:
             return Cell(Role.SEED, cell.source, self.seed)
         if flow_of(cell.source).shape and _is_ours(cell.source):
             checked = self.by_id.get("".join(CHECK.findall(cell.source)[:1]))
+            if role == Role.QUESTION and not checked:
+                return Cell(Role.QUESTION, cell.source, named)
             return (
                 Cell(Role.CHECK, cell.source, checked) if checked else Cell(Role.OURS, cell.source)
             )

@@ -5,8 +5,9 @@ import random
 import shutil
 from pathlib import Path
 
+from heldout_grader.answers.key import Key
 from heldout_grader.authoring.notebooks import Notebook
-from heldout_grader.authoring.typed_answers import typed_answers_of
+from heldout_grader.authoring.typed_answers import TypedAnswers, typed_answers_of
 from heldout_grader.classroom.demo.simulated_students import simulated_answers, simulated_notebook
 from heldout_grader.classroom.release.handout import handout
 from heldout_grader.classroom.store.folder import Assignment
@@ -48,6 +49,13 @@ def _as_file(number: int, notebook: Notebook, lesson: str) -> tuple[str, str]:
     return name, json.dumps(notebook)
 
 
+def _slip_in_an_earlier_answer(key: Key, typed: dict[str, TypedAnswers]) -> dict[str, str]:
+    """Right code throughout, but for one answer that a later one builds on."""
+    needed = [name for exercise in key.checked for name in exercise.needs if typed[name].mistakes]
+    solutions = {name: answers.solution for name, answers in typed.items()}
+    return solutions | {name: typed[name].mistakes[0] for name in needed[:1]}
+
+
 def write_class(assignment: Assignment, folder: Path) -> Path:
     """Writes `folder`/submissions, and returns a roster that lists one student more."""
     key, variants = handout(assignment), typed_answers_of(assignment.master)
@@ -59,6 +67,8 @@ def write_class(assignment: Assignment, folder: Path) -> Path:
     chance = random.Random(1)
     for number in range(1, CLASS_SIZE):
         answers = simulated_answers(variants, chance.uniform(0.6, 1), chance)
+        if number == 2:
+            answers = _slip_in_an_earlier_answer(assignment.key, variants)
         if number % 4 == 0 and numbers:
             # A slip that the lesson's author did not foresee.
             last = numbers[-1]

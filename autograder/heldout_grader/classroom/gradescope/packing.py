@@ -106,13 +106,20 @@ def package(
     practice: bool | None,
     personal: bool | None,
     sandbox: bool,
+    follow_through: float | None = None,
 ) -> tuple[Path, Path]:
     """The zip and the students' notebook, both written into `out`."""
     with tempfile.TemporaryDirectory() as scratch, sole_use(root or Path(scratch)):
         if root:
             assignment, _ = find_or_release(lesson, root)
         else:
-            assignment, _ = release(course.find_master(lesson), Path(scratch), practice, personal)
+            assignment, _ = release(
+                course.find_master(lesson),
+                Path(scratch),
+                practice,
+                personal,
+                follow_through=follow_through,
+            )
         archive = out / f"{assignment.name}-autograder.zip"
         write_autograder(assignment, archive, sandbox)
         shutil.copytree(assignment.notebook.parent, out / assignment.name, dirs_exist_ok=True)
