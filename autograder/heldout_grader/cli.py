@@ -28,6 +28,7 @@ app = typer.Typer(
 )
 for command in (
     lab.lab,
+    lab.repair,
     check.check,
     problem_sets.practice,
     problem_sets.copy,

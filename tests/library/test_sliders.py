@@ -55,5 +55,7 @@ ho.plots.slider(draw, x=(1, 5))
     _, first, second, imported, live, moved = client.execute().cells
     assert all("image/png" in cell.outputs[0].data for cell in (first, second))
     assert imported.outputs[0].text == "False\n"
-    assert WIDGET in live.outputs[-1].data
+    sliders, figure = live.outputs
+    assert WIDGET in sliders.data and "Run this cell" in sliders.data["text/plain"]
+    assert figure.data["image/png"] != first.outputs[0].data["image/png"]
     assert moved.outputs[-1].text == "[2, 2, 2, 4]\n"

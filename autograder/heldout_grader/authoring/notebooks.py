@@ -4,7 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from heldout_grader.answers.key import Key, LessonCell
+from heldout_grader import course
+from heldout_grader.answers.key import Key, LessonCell, digest_of
 from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.master_run import MasterRun
 from heldout_grader.roles import Role
@@ -34,7 +35,7 @@ def notebook_text(notebook: Notebook) -> str:
 def cell_metadata(cell: LessonCell, key: Key) -> dict[str, Any]:
     """nbgrader's view of a cell. A check or written cell's `grade_id` is its exercise's name."""
     if cell.role not in {Role.SETUP, Role.ANSWER, Role.CHECK, Role.WRITTEN}:
-        return {}
+        return {"deletable": False}
     locked = cell.role in {Role.SETUP, Role.CHECK}
     graded = cell.role in {Role.CHECK, Role.WRITTEN}
     nbgrader: dict[str, Any] = {
@@ -47,7 +48,20 @@ def cell_metadata(cell: LessonCell, key: Key) -> dict[str, Any]:
     }
     if graded:
         nbgrader["points"] = next(e.points for e in key.exercises if e.name == cell.exercise)
-    return {"nbgrader": nbgrader, "deletable": False, **({"editable": False} if locked else {})}
+    metadata: dict[str, Any] = {"nbgrader": nbgrader, "deletable": False}
+    if cell.role == Role.ANSWER:
+        # Run All then goes on past an answer that raises, as grading does.
+        metadata["tags"] = ["raises-exception"]
+    return metadata | ({"editable": False} if locked else {})
+
+
+def _onward_links(key: Key) -> str:
+    """Only for a lesson of the course among its fellows: a copy that packs its key is alone."""
+    names = [path.stem for path in course.masters()]
+    if key.lesson not in names or any("packed=" in c.source for c in key.cells):
+        return ""
+    following = [f"**[Next lesson →]({name}.ipynb)**" for name in names if name > key.lesson]
+    return " · ".join([*following[:1], f"[The course map]({course.WELCOME})"])
 
 
 def student_notebook(key: Key, answers: Mapping[str, str] = {}) -> Notebook:
@@ -57,6 +71,8 @@ def student_notebook(key: Key, answers: Mapping[str, str] = {}) -> Notebook:
         typed = answers.get(cell.exercise) if cell.role in {Role.ANSWER, Role.WRITTEN} else None
         code = cell.role not in MARKDOWN_ROLES
         cells.append(make_cell(cell.id, typed or cell.source, code, cell_metadata(cell, key)))
+    if links := _onward_links(key):
+        cells.append(make_cell(f"{digest_of(links)}-1", links, False, {}))
     return make_notebook(cells)
 
 

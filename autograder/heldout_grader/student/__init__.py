@@ -1,5 +1,5 @@
 """What a student calls in a notebook, and what it shows."""
 
-from heldout_grader.student.checking import check, hint, personal_seed, progress, start
+from heldout_grader.student.checking import check, hint, personal_seed, progress, solution, start
 
-__all__ = ["check", "hint", "personal_seed", "progress", "start"]
+__all__ = ["check", "hint", "personal_seed", "progress", "solution", "start"]

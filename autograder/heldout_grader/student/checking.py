@@ -1,35 +1,43 @@
-"""What a student calls in a lesson: `check`, `hint` and `progress`."""
+"""What a student calls in a lesson: `check`, `hint`, `solution` and `progress`."""
 
 import hashlib
 import os
-import unicodedata
-from collections import Counter
-from dataclasses import dataclass, field
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from heldout_grader import course
-from heldout_grader.answers.capture import capture
-from heldout_grader.answers.judge import Verdict, judge
+from heldout_grader.answers.judge import Verdict
 from heldout_grader.answers.key import Exercise, Key, find_key
+from heldout_grader.answers.key import tidy_id as tidy_id
 from heldout_grader.answers.problems import describe_error
 from heldout_grader.errors import UserError
-from heldout_grader.student.notices import show_notice, show_progress
+from heldout_grader.student import notices
+from heldout_grader.student.notices import show_notice
+from heldout_grader.student.saved import this_notebook
+from heldout_grader.student.session import DONE, RUN_ABOVE, UNTRIED, Session, drift_sentence
+from heldout_grader.student.summary import show_progress
+from heldout_grader.student.tracebacks import meaning, missing_name
+
+RESTARTED = (
+    "Python was restarted, or has only just started, so it has forgotten the cells above. Your "
+    f"answers are safe. {RUN_ABOVE}"
+)
+AWAITS_ID = (
+    "Type your student id between the quotes of `STUDENT_ID`, near the top, and run all cells. It "
+    "chooses your questions."
+)
 
 
 class NotRight(AssertionError):
     """Raised only under nbgrader, where a test cell must fail in order to score nothing."""
 
 
-@dataclass
-class _Session:
-    key: Key | None = None
-    trouble: str = "Run the first code cell of the lesson, then try again."
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
-    hints_taken: Counter[str] = field(default_factory=Counter)
-
-
-_session = _Session()
+_session: Session | None = None
+_trouble = RESTARTED
 
 
 def _in_batch() -> bool:
@@ -43,122 +51,195 @@ def _under_nbgrader() -> bool:
 
 
 def _namespace() -> dict[str, Any]:
-    import __main__
+    return vars(sys.modules["__main__"])
 
-    return vars(__main__)
+
+def _before_cell(info: Any) -> None:
+    # A fault in the watching must not put a traceback of ours under the student's cell.
+    with suppress(Exception):
+        if _session:
+            _session.runs.begin(getattr(info, "cell_id", None) or "", info.raw_cell)
+            _session.footing.before(_session.runs[-1], _namespace())
+
+
+def _after_cell(result: Any) -> None:
+    error = result.error_before_exec or result.error_in_exec
+    with suppress(Exception):
+        if _session and _session.runs:
+            if error:
+                frames = traceback.walk_tb(error.__traceback__) if result.error_in_exec else []
+                lines = (line for frame, line in frames if frame.f_globals is _namespace())
+                _session.runs.fail(error, next(lines, 0))
+            _session.footing.after(_session.runs[-1], _namespace())
+        if error and (sentence := _explain(error, result.info.raw_cell)):
+            show_notice("error", sentence)
+
+
+def _explain(error: BaseException, source: str) -> str:
+    if _session:
+        return _session.explain(error, _session.runs[-1])
+    if missing_name(error) and (saved := this_notebook(_namespace())) and saved.lesson:
+        return _trouble
+    return meaning(error, source, _namespace())
+
+
+def watch(shell: Any) -> None:
+    """Follow the cells that an IPython shell runs."""
+    for event, callback in (("pre_run_cell", _before_cell), ("post_run_cell", _after_cell)):
+        if callback not in shell.events.callbacks[event]:
+            shell.events.register(event, callback)
+
+
+def _load(lesson: str, key: str, packed: str) -> Key:
+    here = Path.cwd()
+    if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        # nbgrader runs a notebook three folders below the course, which holds the keys.
+        return find_key(lesson, key, [*here.parents[2:3], *course.KEY_FOLDERS])
+    if packed:
+        return Key.from_text(packed)
+    return find_key(lesson, key, [here, *here.parents[:1], *course.KEY_FOLDERS])
 
 
 def start(lesson: str, key: str, packed: str = "") -> None:
     """Load the key that this notebook was built with."""
-    global _session
+    global _session, _trouble
     if _in_batch():
         return
-    here = Path.cwd()
-    _session = _Session()
+    from IPython.core.getipython import get_ipython
+
     try:
-        if os.environ.get("NBGRADER_EXECUTION") == "autograde":
-            # nbgrader runs a notebook three folders below the course, which holds the keys.
-            found = find_key(lesson, key, [*here.parents[2:3], *course.KEY_FOLDERS])
-        elif packed:
-            found = Key.from_text(packed)
-        else:
-            found = find_key(lesson, key, [here, *here.parents[:1], *course.KEY_FOLDERS])
+        found = _load(lesson, key, packed)
         found.require_same_data()
-        _session.key = found
     except UserError as error:
-        _session.trouble = str(error)
-        show_notice("broken", str(error))
+        _session, _trouble = None, str(error)
+        show_notice("broken", _trouble)
+        return
+    if not (_session and _session.key == found and _session.namespace is _namespace()):
+        _session = Session(found, _namespace())
+    if (shell := get_ipython()) and not _under_nbgrader():
+        watch(shell)
 
 
-def _exercise(name: object) -> Exercise:
-    if _session.key is None:
-        raise UserError(_session.trouble)
-    for exercise in _session.key.exercises:
-        if isinstance(name, str) and exercise.name == name:
-            return exercise
-    names = ", ".join(f"`{exercise.name}`" for exercise in _session.key.checked)
-    raise UserError(f"Give the name of an exercise, in quotes. This lesson has {names}.")
+def started() -> Session:
+    if _session is None:
+        raise UserError(_trouble)
+    return _session
 
 
-def _judge_now(exercise: Exercise) -> Verdict:
-    namespace = _namespace()
-    answer = capture(namespace.get(exercise.name), exercise.kind, exercise.probe, namespace)
-    _session.verdicts[exercise.name] = verdict = judge(exercise, answer)
-    return verdict
+def _exercise(name: object, call: str) -> Exercise:
+    if started().key.awaits_id:
+        raise UserError(AWAITS_ID)
+    exercises = started().exercises
+    if isinstance(name, str) and name in exercises:
+        return exercises[name]
+    names = ", ".join(f"`{name}`" for name in exercises)
+    example = f'`{call}("{next(iter(exercises))}")`'
+    raise UserError(
+        f"Give the name of an exercise, in quotes, as in {example}. This lesson has {names}."
+    )
 
 
-def _advice(exercise: Exercise, verdict: Verdict) -> str:
-    if verdict.status not in {"wrong", "mistake"}:
-        return ""
-    for name in exercise.needs:
-        earlier = _session.verdicts.get(name)
-        if earlier and earlier.status not in {"right", "unmarked"}:
-            return f" This builds on `{name}`, which is not right yet: start there."
-    if verdict.status == "wrong" and _session.hints_taken[exercise.name] < len(exercise.hints):
-        return f' For a nudge, run `hint("{exercise.name}")`.'
-    return ""
+@contextmanager
+def _without_traceback(heading: str) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        show_notice("broken", str(error), heading)
+    except Exception as error:
+        fault = f"This is a fault in the checker, not in your answer: {describe_error(error)}"
+        show_notice("broken", fault, heading)
 
 
-def check(name: str) -> float | None:
+def _score_for_nbgrader(name: str) -> float | None:
+    verdict = started().judge_value(_exercise(name, "check"))
+    if verdict.status == "unmarked":
+        return None
+    if not verdict.score:
+        raise NotRight(verdict.message)
+    return float(verdict.score)
+
+
+def _show_verdict(session: Session, exercise: Exercise, verdict: Verdict) -> None:
+    message, folds = verdict.message, []
+    if verdict.status in DONE:
+        message = f"{message} {exercise.why}"
+    elif verdict.status not in UNTRIED:
+        if drift := session.drift(exercise):
+            message = f"{drift_sentence(drift)} As things stand: {message}"
+            folds.append(notices.original_cell(drift.cell.source))
+        else:
+            message = f"{message} {session.advice(exercise)}"
+    if verdict.status != "right":
+        folds += [notices.target_figure(exercise, verdict.status == "blank")]
+        folds += [notices.hint_ladder(exercise, verdict.status not in UNTRIED)]
+    record = session.record({exercise.name: verdict.status})
+    show_notice(verdict.status, message.strip(), below="".join(folds), record=record)
+
+
+def check(name: str = "") -> float | None:
     """Say whether the variable called `name` answers its exercise."""
     if _in_batch():
         return None
-    try:
-        exercise = _exercise(name)
-        if exercise.kind == "written":
-            raise UserError("Written answers are read by your instructor, not by `check`.")
-        verdict = _judge_now(exercise)
-    except Exception as error:
-        if _under_nbgrader():
-            raise
-        ours = f"This is a fault in the checker, not in your answer: {describe_error(error)}"
-        show_notice("broken", str(error) if isinstance(error, UserError) else ours)
-        return None
     if _under_nbgrader():
-        if verdict.status == "unmarked":
-            return None
-        if not verdict.score:
-            raise NotRight(verdict.message)
-        return float(verdict.score)
-    show_notice(verdict.status, verdict.message + _advice(exercise, verdict))
+        return _score_for_nbgrader(name)
+    with _without_traceback("Could not check"):
+        session, exercise = started(), _exercise(name, "check")
+        if exercise.rule.by_hand:
+            raise UserError("Written answers are read by your instructor, not by `check`.")
+        _show_verdict(session, exercise, session.check(exercise))
     return None
 
 
-def hint(name: str) -> None:
+def hint(name: str = "") -> None:
     """Show one more hint for an exercise each time it is called."""
     if _in_batch():
         return
-    try:
-        hints = _exercise(name).hints
-    except UserError as error:
-        show_notice("broken", str(error))
+    with _without_traceback("No hint yet"):
+        session, exercise = started(), _exercise(name, "hint")
+        hints = exercise.hints
+        session.hints_taken[name] = taken = min(session.hints_taken[name] + 1, len(hints))
+        last = f" {notices.offer_of_solution(exercise)}".rstrip()
+        if not hints:
+            show_notice("hint", f"This exercise has no hints.{last}")
+        for number, text in enumerate(hints[:taken], start=1):
+            if number == taken:
+                text += " Run this again for another." if taken < len(hints) else last
+            show_notice("hint", text, heading=f"Hint {number} of {len(hints)}")
+
+
+def _require_a_try(session: Session, exercise: Exercise) -> bool:
+    """Whether the student already has it right."""
+    name, saved = exercise.name, session.saved()
+    if exercise.rule.by_hand:
+        if saved and not saved.has_answer(session.homes[name], session.key):
+            raise UserError("Write your own answer first, and save. Then run this again.")
+        return False
+    status = session.counted(exercise).status
+    if status == "blank" and session.statuses.get(name, "blank") == "blank":
+        raise UserError(f"Have a go at `{name}` first: any attempt will do. Then run this again.")
+    return status == "right"
+
+
+def solution(name: str = "") -> None:
+    """Show the worked solution of an exercise that you have tried, or a model written answer."""
+    if _in_batch() or _under_nbgrader():
         return
-    _session.hints_taken[name] = taken = min(_session.hints_taken[name] + 1, len(hints))
-    if not hints:
-        show_notice("hint", "This exercise has no hints.")
-    for number, text in enumerate(hints[:taken], start=1):
-        again = " Run this again for another." if number == taken < len(hints) else ""
-        show_notice("hint", text + again, heading=f"Hint {number} of {len(hints)}")
+    with _without_traceback("No solution yet"):
+        session, exercise = started(), _exercise(name, "solution")
+        if not exercise.solution:
+            show_notice("hint", "This copy of the lesson holds none.", "No solution")
+            return
+        if not _require_a_try(session, exercise):
+            session.opened.add(name)
+        notices.show_solution(exercise, session.record({}))
 
 
 def progress() -> None:
     """Show how every exercise stands."""
     if _in_batch() or _under_nbgrader():
         return
-    if _session.key is None:
-        show_notice("broken", _session.trouble)
-        return
-    rows = []
-    for exercise in _session.key.checked:
-        # A right answer stays right when its variable is used again for something else.
-        earlier = _session.verdicts.get(exercise.name)
-        keep = earlier and earlier.status == "right" and exercise.kind != "choice"
-        rows.append((exercise, earlier if earlier and keep else _judge_now(exercise)))
-    show_progress(rows, _session.key.written)
-
-
-def tidy_id(student_id: object) -> str:
-    return unicodedata.normalize("NFKC", str(student_id)).strip().casefold()
+    with _without_traceback("Could not check"):
+        show_progress(started())
 
 
 def seed_of(student_id: object) -> int:

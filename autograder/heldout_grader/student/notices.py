@@ -1,10 +1,11 @@
-"""How verdicts, hints and progress look in a notebook, and as plain text."""
+"""How verdicts, hints and solutions look in a notebook, and as plain text."""
 
 import re
 from html import escape
+from typing import Any
 
-from heldout_grader.answers.judge import Verdict
 from heldout_grader.answers.key import Exercise
+from heldout_grader.student.saved import RECORD
 
 # Text keeps the theme's colour over a faint tint, so it reads on light and dark alike.
 LOOKS = {
@@ -12,8 +13,12 @@ LOOKS = {
     "blank": ("○", "Not attempted", "#8C8C8C"),
     "mistake": ("✗", "Not yet", "#D55E00"),
     "wrong": ("✗", "Not yet", "#D55E00"),
+    "failed": ("✗", "Its cell failed", "#D55E00"),
+    "unrun": ("○", "Not run yet", "#E69F00"),
+    "changed": ("!", "Changed since its check", "#E69F00"),
     "unmarked": ("●", "Ready to hand in", "#3D8FD1"),
     "hint": ("→", "Hint", "#3D8FD1"),
+    "error": ("→", "What this means", "#3D8FD1"),
     "broken": ("!", "Could not check", "#E69F00"),
 }
 
@@ -24,40 +29,77 @@ def message_html(message: str) -> str:
     return re.sub(r"`([^`]+)`", rf'<code style="{style}">\1</code>', escape(message, quote=False))
 
 
-def _show(text: str, body: str, colour: str) -> None:
+def show_box(text: str, body: str, colour: str, record: dict[str, Any] | None = None) -> None:
     from IPython.display import display
 
     style = f"border-left:5px solid {colour};background:{colour}22;padding:.6em .9em;margin:.2em 0"
     # The classes stop a pair of dollar amounts from being typeset as mathematics.
     html = f'<div class="heldout tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'
-    display({"text/plain": text, "text/html": html}, raw=True)
+    metadata = {RECORD: record} if record else {}
+    display({"text/plain": text, "text/html": html}, raw=True, metadata=metadata)
 
 
-def show_notice(status: str, message: str, heading: str = "") -> None:
+def show_notice(
+    status: str,
+    message: str,
+    heading: str = "",
+    below: str = "",
+    record: dict[str, Any] | None = None,
+) -> None:
+    """`below` is HTML, for an editor that shows it."""
     symbol, usual_heading, colour = LOOKS[status]
     lead = f"{symbol} {heading or usual_heading}."
-    _show(f"{lead} {message}", f"<strong>{lead}</strong> {message_html(message)}", colour)
+    body = f"<strong>{lead}</strong> {message_html(message)}{below}"
+    show_box(f"{lead} {message}", body, colour, record)
 
 
-def show_progress(rows: list[tuple[Exercise, Verdict]], written: list[Exercise]) -> None:
-    if all(exercise.reference is None for exercise, _ in rows):
-        done = sum(verdict.status == "unmarked" for _, verdict in rows)
-        summary = f"{done} of {len(rows)} answers have the right form."
-    else:
-        done = sum(verdict.status == "right" for _, verdict in rows)
-        score = sum(verdict.score for _, verdict in rows)
-        total = sum(exercise.points for exercise, _ in rows)
-        summary = f"{done} of {len(rows)} exercises right: {score:g} of {total:g} points."
-    lines = [(*LOOKS[verdict.status][:2], exercise) for exercise, verdict in rows]
-    lines += [("✎", "Read by your instructor", exercise) for exercise in written]
-    text = "\n".join(f"{symbol} {e.title} ({e.name}): {state}" for symbol, state, e in lines)
-    items = "".join(
-        f"<div>{symbol} {message_html(f'{e.title} (`{e.name}`)')}: {state.lower()}</div>"
-        for symbol, state, e in lines
+def _fold(title: str, body: str, opened: bool = False) -> str:
+    return (
+        f'<details{" open" * opened} style="margin-top:.4em">'
+        f'<summary style="cursor:pointer;display:list-item">{title}</summary>{body}</details>'
     )
-    bar = f'<progress value="{done}" max="{len(rows)}" style="display:block;width:20em"></progress>'
-    colour = LOOKS["right" if done == len(rows) else "hint"][2]
-    _show(f"{summary}\n{text}", f"<strong>{summary}</strong>{bar}{items}", colour)
+
+
+def offer_of_solution(exercise: Exercise) -> str:
+    call = f'`solution("{exercise.name}")`'
+    return f"Still stuck? Run {call} in a new cell." if exercise.solution else ""
+
+
+def hint_ladder(exercise: Exercise, tried: bool) -> str:
+    """The hints, each opening to show the next, and after a try the way to the solution."""
+    offer = offer_of_solution(exercise) if tried else ""
+    ladder = offer and f'<div style="margin-top:.4em">{message_html(offer)}</div>'
+    for number, text in reversed(list(enumerate(exercise.hints, start=1))):
+        ladder = _fold(f"Hint {number} of {len(exercise.hints)}", message_html(text) + ladder)
+    return ladder
+
+
+def target_figure(exercise: Exercise, opened: bool) -> str:
+    source = f"data:image/png;base64,{escape(exercise.target)}"
+    image = f'<img src="{source}" alt="The figure to aim for" style="max-width:100%">'
+    return _fold("The figure to aim for", image, opened) if exercise.target else ""
+
+
+def original_cell(source: str) -> str:
+    return _fold("That cell, as the lesson has it", f"<pre>{escape(source)}</pre>")
+
+
+def show_solution(exercise: Exercise, record: dict[str, Any]) -> None:
+    from IPython.display import display
+
+    markdown = exercise.solution
+    if exercise.rule.by_hand:
+        points = "".join(f"<li>{message_html(point)}</li>" for point in exercise.rubric)
+        message = (
+            "Compare yours with the one below. Your own words earn the marks, if they do this:"
+        )
+        show_notice("hint", message, "A model answer", f"<ul>{points}</ul>", record)
+    else:
+        carry_on = "To carry on, type this into your answer cell, run it and check it."
+        message = f"{exercise.how or exercise.why} {carry_on}".strip()
+        show_notice("hint", message, "A worked solution", record=record)
+        markdown = f"````python\n{markdown}\n````"
+    display({"text/plain": exercise.solution, "text/markdown": markdown}, raw=True)
 
 
 def plain_markdown(source: str) -> str:

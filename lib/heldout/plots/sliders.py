@@ -9,6 +9,9 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 
+WIDGET = "application/vnd.jupyter.widget-view+json"
+ASLEEP = "Run this cell to get its sliders back."
+
 
 def slider(draw: Callable[..., object], **ranges: Sequence[Any]) -> None:
     """Show a slider for each named argument of `draw`, which draws a new figure from them.
@@ -62,10 +65,18 @@ def _show_widgets(
 ) -> None:
     import ipywidgets
     from IPython.display import display
+    from IPython.utils.capture import capture_output
 
-    def redraw(**values: Any) -> None:
-        draw(**values)
-        plt.show()
+    def drawn() -> list[tuple[dict[str, Any], dict[str, Any]]]:
+        with capture_output(stderr=False) as captured:
+            draw(**{name: control.value for name, control in controls.items()})
+            plt.show()
+        shown = [(output.data, output.metadata) for output in captured.outputs]
+        return [({"text/plain": captured.stdout}, {}), *shown] if captured.stdout else shown
+
+    def redraw(change: object) -> None:
+        for handle, (data, metadata) in zip(handles, drawn(), strict=False):
+            handle.update(data, metadata=metadata, raw=True)
 
     controls = {
         name: ipywidgets.SelectionSlider(
@@ -78,5 +89,10 @@ def _show_widgets(
         )
         for name, values in stops.items()
     }
-    figure = ipywidgets.interactive_output(redraw, controls)
-    display(ipywidgets.VBox([*controls.values(), figure]))
+    first = drawn()
+    view = {"model_id": ipywidgets.VBox([*controls.values()]).model_id, "version_major": 2}
+    display({WIDGET: view | {"version_minor": 0}, "text/plain": ASLEEP}, raw=True)
+    # The figure is an ordinary output, outside the widget, so that it is saved with the notebook.
+    handles = [display(data, metadata=about, raw=True, display_id=True) for data, about in first]
+    for control in controls.values():
+        control.observe(redraw, "value")
