@@ -8,7 +8,7 @@ import pytest
 
 from classroom.course_kit import Course, heldout, read_csv, write
 from heldout_grader import course
-from heldout_grader.commands.lab import copy_lessons
+from heldout_grader.lab.launching import copy_lessons
 
 DOCS = course.ROOT / "docs"
 

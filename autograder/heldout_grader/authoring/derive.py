@@ -24,7 +24,7 @@ def setup_source(lesson: str, key_id: str, packed: str = "") -> str:
     extra = f', packed="{packed}"' if packed else ""
     return (
         "# Run this first: it connects the lesson to its checker.\n"
-        "from heldout_grader.student import check, hint, progress, start\n\n"
+        "from heldout_grader.student import check, hint, progress, solution, start\n\n"
         f'start("{lesson}", key="{key_id}"{extra})'
     )
 

@@ -19,6 +19,7 @@ from heldout_grader.sandbox.supervisor import run_steps
 WATCHING = "heldout_grader.authoring.watching"
 OPENED_FILES = "heldout_grader.authoring.opened_files"
 TAKE_DECLARATION = "heldout_grader.authoring.exercise:_take_declaration"
+TARGET = "heldout_grader.authoring.targets:draw_target"
 AUTHOR_LIMITS = Limits(
     cell_seconds=300, notebook_seconds=1200, memory_bytes=8192 * MEGABYTE, cell_figures=20
 )
@@ -96,11 +97,13 @@ def _run(
     steps = [Step(call=f"{OPENED_FILES}:watch_files", arguments=(list(files) if watch else [],))]
     for cell in cells:
         visible = cell.role not in {Role.AUTHOR, Role.DECLARATION}
+        is_last = cell.role == Role.DECLARATION
         steps += [
             Step(cell.source, shown and visible),
             Step(call=TAKE_DECLARATION),
             _watching(cell, seeded) if watch else Step(),
             Step(call=f"{OPENED_FILES}:take_opened"),
+            Step(call=TARGET, arguments=(cell.exercise,)) if watch and is_last else Step(),
         ]
     generators = Step(call=f"{WATCHING}:global_generators")
     before, _, *results, after = run_steps(
@@ -109,7 +112,7 @@ def _run(
     master_run = MasterRun(drew=before.value != after.value)
     shared: set[str] = set()
     for index, cell in enumerate(cells):
-        ran, declared, changed, opened = results[4 * index : 4 * index + 4]
+        ran, declared, changed, opened, target = results[5 * index : 5 * index + 5]
         error = ran.error or declared.error or changed.error
         if error.startswith("Unavailable: "):
             raise LessonUnavailable(f"{master.name} {error.partition(': ')[2]}.")
@@ -125,6 +128,7 @@ def _run(
         if bool(declared.value) != (cell.role == Role.DECLARATION):
             raise UserError(f"{master.place(cell)}: an `exercise` call must end a cell of its own.")
         if declared.value:
+            declared.value["exercise"]["target"] = target.value or ""
             declarations = master_run.declarations
             declarations[cell.exercise] = _declaration(master, declared.value, declarations)
         master_run.outputs[cell] = ran.outputs

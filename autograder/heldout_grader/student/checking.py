@@ -11,8 +11,7 @@ from typing import Any
 
 from heldout_grader import course
 from heldout_grader.answers.judge import Verdict
-from heldout_grader.answers.key import Exercise, Key, find_key
-from heldout_grader.answers.key import tidy_id as tidy_id
+from heldout_grader.answers.key import Exercise, Key, find_key, tidy_id
 from heldout_grader.answers.problems import describe_error
 from heldout_grader.errors import UserError
 from heldout_grader.student import notices

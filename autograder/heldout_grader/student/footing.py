@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from heldout_grader.analysis.effects import _altered as altered_by
+from heldout_grader.analysis.effects import altered_by
 from heldout_grader.analysis.flow import bound_by, flow_of, names_read, parse
 from heldout_grader.answers.key import Key, LessonCell
 from heldout_grader.roles import Role
@@ -65,10 +65,10 @@ def _recipe(source: str, name: str) -> str:
     """The statements of a cell that go into `name`, so that an added `print` is no edit."""
     wanted, steps = {name}, []
     for statement in reversed((parse(source) or ast.Module([], [])).body):
-        altered = {variable for node in ast.walk(statement) for variable in altered_by(node)}
-        if wanted & {*bound_by(statement), *altered}:
-            steps.append(ast.unparse(statement))
-            wanted |= names_read(steps[-1])
+        step = ast.unparse(statement)
+        if wanted & {*bound_by(statement), *altered_by(step)}:
+            steps.append(step)
+            wanted |= names_read(step)
     return "\n".join(reversed(steps))
 
 

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import replace
 
+from heldout_grader.answers.key import tidy_id
 from heldout_grader.answers.problems import describe_error
 from heldout_grader.authoring.derive import personal_key
 from heldout_grader.classroom.grading.choosing import choose
@@ -17,7 +18,7 @@ from heldout_grader.marking.verdicts import Marked
 from heldout_grader.marking.workers import Workers
 from heldout_grader.sandbox.protocol import Limits
 from heldout_grader.sandbox.supervisor import Clock
-from heldout_grader.student.checking import seed_of, tidy_id
+from heldout_grader.student.checking import seed_of
 from heldout_grader.submission.reading import Submitted, Unreadable, read_submission
 
 NO_ID = (

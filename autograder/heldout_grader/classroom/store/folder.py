@@ -22,7 +22,7 @@ OURS = "heldout"
 # Those of format 1. Later fields count only where used, so that old marks stay current.
 FIRST_FIELDS = [field.name for field in fields(Exercise)][:10]
 # What an exercise holds besides what decides its verdict.
-TEACHING_FIELDS = {"solution", "how", "why", "rubric", "question", "part"}
+TEACHING_FIELDS = {"solution", "how", "why", "rubric", "target", "question", "part"}
 
 
 @dataclass(frozen=True)
