@@ -108,7 +108,8 @@ def prepare(command: str) -> None:
             marker(done).touch()
     if command in PRECOMPILED and not marker("bytecode").exists():
         print("Compiling the packages. This happens once.", flush=True)
-        subprocess.call([PYTHON, "-W", "ignore", "-m", "compileall", "-qq", "-j0", ENVIRONMENT])
+        options = ["-qq", "-j0", "-x", r"site-packages.*[/\\]tests[/\\]"]
+        subprocess.call([PYTHON, "-W", "ignore", "-m", "compileall", *options, ENVIRONMENT])
         marker("bytecode").touch()
 
 

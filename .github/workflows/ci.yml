@@ -3,6 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
+    paths-ignore: ["classes/**"]
   pull_request:
 
 permissions:
@@ -22,3 +23,13 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: .ci/run
+
+  colab:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: .ci/colab
