@@ -11,11 +11,11 @@
 #
 # **You will learn to**
 #
-# - check an answer, read the feedback and ask for a hint;
+# - check an answer, read the feedback, and get help when you are stuck;
 # - select, filter, add to and group a table with pandas, and draw a scatter plot;
 # - see how you stand, and hand in your work.
 #
-# **Time:** about 15 minutes.
+# **Time:** about 20 minutes.
 #
 # ## Running cells
 #
@@ -83,6 +83,10 @@ exercise.number(
         ),
     },
     also=[lambda: houses["price"].quantile(0.5), lambda: houses.price.describe()["50%"]],
+    how="Square brackets with one name select the `price` column. Its `.median()` is the value "
+    "in the middle when the prices are put in order.",
+    why="The median has half of the houses on each side. It is below the mean, which a few very "
+    "dear houses pull up.",
 )
 
 # %% tags=["author"]
@@ -109,6 +113,10 @@ assert (houses["price"] < houses["price"].mean()).mean() > 0.58
 # keeps the first 200. `SEED` fixes the draw, so that you and the checker get the same rows every
 # time. If the next cell asks for your student id, type it in, and the sample will be yours alone.
 # Otherwise leave the cell as it is.
+#
+# (`ho` is this course's small library. Plain pandas draws a sample with
+# `houses.sample(200, random_state=SEED)`, and gets other rows. Later lessons show other standard
+# tools beside our helpers.)
 
 # %%
 SEED = 1
@@ -132,9 +140,9 @@ young["livingArea"].mean()
 # Your friend needs **four bedrooms or more**. Store the mean price of such houses in `my_houses`,
 # in dollars, in `family_price`.
 #
-# Take a hint first, even if you do not need one. Add a new cell with the **+** button in the
-# toolbar, type `hint("family_price")` with the quotes, and run it. Run it again for a second hint.
-# Hints cost no marks.
+# Take a hint first, even if you do not need one. Run the `check` cell before you answer, and click
+# the first hint under its message. Each exercise has two: the idea, and then the tool. Hints cost
+# no marks.
 
 # %%
 roomy = my_houses[my_houses["bedrooms"] >= 4]
@@ -170,9 +178,28 @@ exercise.number(
         )["price"].mean(),
     },
     also=[lambda: my_houses.loc[my_houses.bedrooms > 3, "price"].mean()],
+    how="The condition `my_houses['bedrooms'] >= 4` is true or false for each house, and the "
+    "square brackets keep the rows where it is true. Then select `price` from those rows, "
+    "and take its mean.",
+    why="You have made a first prediction: for a house with four bedrooms or more, guess the "
+    "mean price of such houses. Another sample of 200 would give a somewhat different "
+    "figure.",
 )
 
 # %% [markdown]
+# ## When you are stuck
+#
+# If the hints are not enough, have a try anyway, and check it. Then add a new cell with the **+**
+# button in the toolbar, type `solution("family_price")` with the quotes, and run it. You get a
+# worked solution, and an explanation of it. Type it into your answer cell, and carry on. Your
+# progress summary notes that you opened it, so that you know what to practise again. A copy that is
+# set for marks has no solutions.
+#
+# If Python itself complains, with a long error message, start at the bottom. For the common errors,
+# a line headed "What this means" puts it in plain words.
+#
+# ## More pandas
+#
 # To **add a column**, use `assign`. Arithmetic on columns works row by row. The result is a new
 # table, so give it a name if you want to keep it.
 
@@ -210,6 +237,10 @@ exercise.number(
         ).mean(),
     },
     also=[lambda: round((my_houses.price / my_houses.livingArea).mean(), 2)],
+    how="Dividing one column by another works row by row, and gives each house its own price "
+    "per square foot. `assign` keeps that as a new column, and `.mean()` averages it.",
+    why="Dividing first gives every house an equal say. Multiply this rate by a floor area, and "
+    "you have a rough prediction of a price.",
 )
 
 # %% [markdown]
@@ -264,6 +295,10 @@ exercise.table(
         lambda: my_houses.groupby("heating", as_index=False)["price"].mean(),
         lambda: my_houses.pivot_table(values="price", index="heating").round(),
     ],
+    how="`groupby('heating')` splits the houses into one group for each kind. `['price']` picks "
+    "the column to summarise, and `.mean()` averages it within each group.",
+    why="`groupby` did a filter and a mean for every kind of heating at once. The gaps need not "
+    "be caused by the heating, since these houses differ in other ways too.",
 )
 
 # %% [markdown]
@@ -278,15 +313,18 @@ plt.show()
 
 # %% tags=["author"]
 assert -0.25 < houses["age"].corr(houses["price"]) < 0
+assert young["price"].mean() > 1.2 * houses["price"].mean()
 assert houses["livingArea"].corr(houses["price"]) > 0.7
 
 # %% [markdown]
-# Age tells us little: cheap and dear houses come at almost any age. Is floor area more use?
+# New houses tend to be dearer, but age alone tells us little: cheap and dear houses come at almost
+# any age. Is floor area more use?
 #
 # ### Exercise: Draw price against floor area
 #
 # Draw a scatter plot of `my_houses` for predicting price, in dollars, from floor area, in square
-# feet. Keep what `sns.scatterplot` returns in `area_plot`, and label both axes.
+# feet. Keep what `sns.scatterplot` returns in `area_plot`, and label both axes. If you are unsure
+# what is wanted, run the `check` cell first, to see the figure to aim for.
 
 # %%
 area_plot = sns.scatterplot(my_houses, x="livingArea", y="price")
@@ -313,6 +351,11 @@ exercise.figure(
         ),
     },
     also=[lambda: my_houses.plot.scatter("livingArea", "price")],
+    how="Give `sns.scatterplot` the table, with the input as `x` and the thing to be predicted "
+    "as `y`. It returns the plot's Axes. Keep that in `area_plot`, and use its `.set` to "
+    "label the two axes.",
+    why="Floor area is more use than age: the cloud climbs from left to right. It is still a "
+    "cloud, so any prediction from area alone will miss by a good deal.",
 )
 
 # %% tags=["author"]
@@ -320,7 +363,8 @@ assert my_houses["livingArea"].corr(my_houses["price"]) > 0.4
 
 # %% [markdown]
 # Some answers are written in words. Your instructor reads those, so they have no `check`.
-# Double-click the cell under the question, type, and press **Shift+Enter**.
+# Double-click the cell under the question, type, and press **Shift+Enter**. Once you have written
+# this one, `solution("air_conditioning")` shows a model answer, and what a marker looks for.
 #
 # ### Exercise: Is air conditioning worth that much?
 #
@@ -349,6 +393,11 @@ exercise.written(
 # The last cell of every lesson calls `progress()`, which lists the exercises and how each stands.
 # Run it whenever you like. If you are stuck, skip the exercise: the rest of the lesson still runs.
 #
+# If you started the course with `heldout lab`, your work is saved every few seconds, and the
+# Welcome page shows how far you have got in each lesson. If you delete or damage one of the
+# lesson's own cells, **Repair lesson** in the toolbar puts it back and keeps your answers. When you
+# come back another day, Python will have forgotten everything, so run the cells from the top again.
+#
 # Python remembers everything you have run, even from cells that you have since changed or deleted.
 # Marking starts afresh, and runs your saved notebook from the top. So when you have finished:
 #
@@ -360,7 +409,7 @@ exercise.written(
 #
 # ## Take-aways
 #
-# - Answer, run, `check`. When you are stuck, run `hint("name")` in a new cell.
+# - Answer, run, `check`. When you are stuck, open the hints, and then try `solution("name")`.
 # - Square brackets select and filter, `assign` adds a column, and `groupby` compares groups.
 # - `SEED` fixes your own sample.
 # - What counts is the saved notebook, run from the top.
@@ -393,6 +442,8 @@ exercise.choice(
         "at what Python holds in memory.",
     },
     hints=["Does typing in a cell change anything?", "Think about what Shift+Enter does."],
+    why="Typing changes only the text of a cell. Python learns of the change when you run that "
+    "cell, so run the answer first and the check second.",
 )
 
 # %% [markdown]
@@ -416,6 +467,8 @@ exercise.choice(
         "b": "A notebook saves its cells and their printed output, but not Python's variables.",
     },
     hints=["Marking starts with an empty memory.", "What would Restart Kernel and Run All show?"],
+    why="Marking runs your saved cells from the top, with an empty memory. Restart Kernel and "
+    "Run All Cells shows you the same thing before you hand in.",
 )
 
 # %% [markdown]
@@ -439,17 +492,19 @@ exercise.choice(
         "c": "`head` takes the first rows of the shuffled table, not of the original.",
     },
     hints=["How does the checker know your sample?", "Run that line twice in a new cell."],
+    why="The same seed gives the same shuffle, on any day and any computer. That is how you and "
+    "the checker get the same rows.",
 )
 
 # %% [markdown] tags=["notes"]
 # ## Teaching notes
 #
-# **Timing.** Fifteen minutes for students who know some pandas: five up to the first ✓, seven for
-# the pandas, three for the quiz. Have everyone hand this lesson in, so that trouble with installing
-# or uploading appears before any marks depend on it.
+# **Timing.** Twenty minutes for students who know some pandas: five up to the first ✓, ten for the
+# pandas, five for handing in and the quiz. Have everyone hand this lesson in, so that trouble with
+# installing or uploading appears before any marks depend on it.
 #
 # **What students find hard.** Running the answer cell before its `check`; the quotes in
-# `hint("name")`; using `houses` where the prompt says `my_houses`. The first exercise names its
+# `solution("name")`; using `houses` where the prompt says `my_houses`. The first exercise names its
 # mistake only in a practice copy, so release this lesson with `--practice`.
 #
 # **For discussion.** When would your friend want the mean price and not the median? If two students

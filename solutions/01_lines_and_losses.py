@@ -824,11 +824,10 @@ assert houses["bedrooms"].corr(houses["livingArea"]) > 0.6
 # %% [markdown]
 # The plane climbs steeply with floor area. The three solid lines cut it at three fixed areas, and
 # on the right you see them from the side: each slopes gently down. Every coefficient is such a
-# slope, the difference in prediction for one more unit of its input, **with the other inputs held
+# slope: the difference in prediction for one more unit of its input, **with the other inputs held
 # fixed**. The dashed line, from the simple regression, holds nothing fixed.
 #
-# Do not take the \\$14,000 for a fact about bedrooms, either. Hold more things fixed, and it moves
-# again.
+# Do not take the \\$14,000 for a fact about bedrooms. Hold more things fixed, and it moves again.
 
 # %%
 more_inputs = "livingArea + bedrooms + bathrooms + age + lotSize + landValue"

@@ -919,8 +919,8 @@ plt.show()
 # model, the more smearing matters.
 #
 # Being a mean, the factor is itself swayed by a few rows. The five largest ratios all belong to oil
-# exporters, and without those countries the correction would be 16%. Look at the
-# histogram before you trust the factor.
+# exporters, and without those countries the correction would be 16%. Look at the histogram before
+# you trust the factor.
 
 # %% tags=["author"]
 assert round(smearing_factor(log_log), 3) == 1.005 and round(smearing_factor(income_fit), 2) == 1.24

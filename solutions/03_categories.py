@@ -11,11 +11,12 @@
 # **You will learn to**
 #
 # - tell a categorical input from a quantitative one, and build indicators for it;
-# - read coefficients as differences from a baseline, and the intercept for what it is;
+# - read a `summary()`, and read its coefficients as differences from a baseline;
+# - say what happens to the intercept and the slopes when an input is left out;
 # - cut a number into bands so that a linear model can bend;
 # - fit and read an interaction.
 #
-# **Time:** about 80 minutes.
+# **Time:** about 90 minutes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -102,13 +103,19 @@ exercise.names(
         ),
     },
     also=[lambda: {"ticket", "gate", "postcode"}],
+    how="Ask of each column whether one unit more means anything. One more minute or one more "
+    "ride does. Gate 4 is not more of anything than gate 3, the same goes for postcodes, "
+    "and a ticket is not a number at all.",
+    why="Gates and postcodes are stored as numbers, but the numbers are only labels: renumber "
+    "them and nothing real changes. Minutes and rides are amounts.",
 )
 
 # %% [markdown]
 # ## Indicators
 #
 # We cannot multiply by "Asia", but we can multiply by the answer to "Is it in Asia?", written as 1
-# for yes and 0 for no. Such a column is an **indicator** (many books say *dummy variable*).
+# for yes and 0 for no. Such a column is an **indicator** (many books say *dummy variable*, and
+# machine learning calls a full set of them *one-hot encoding*).
 
 
 # %%
@@ -132,9 +139,10 @@ by_hand.loc[["Kenya", "Peru", "Nepal", "Norway", "Australia"]]
 five = smf.ols("lifeExp ~ Africa + Americas + Asia + Europe + Oceania", by_hand).fit()
 
 # %% [markdown]
-# Every row has exactly one 1. So add 10 to the intercept, take 10 from all five coefficients, and
-# no prediction changes. Endless sets of coefficients fit equally well, and that is what
-# *rank-deficient* means in the warning.
+# Here is the trouble. Every row has exactly one 1, so each prediction is the intercept plus one
+# coefficient. Add 10 to the intercept, take 10 from all five coefficients, and no prediction
+# changes. The same goes for 11, or for any other number. Endless sets of coefficients fit equally
+# well, and the data cannot choose among them. That is what *rank-deficient* means in the warning.
 #
 # The cure is to leave one level out. It becomes the **baseline**, and a category with $K$ levels
 # needs only $K - 1$ indicators:
@@ -201,14 +209,20 @@ exercise.function(
         ),
     },
     also=[lambda values, baseline: pd.get_dummies(values).drop(columns=baseline)],
+    how="List the levels with `.unique()`, and leave out the baseline. For each level that "
+    "remains, `indicator` makes the column of zeros and ones. A dictionary from level to "
+    "column becomes a DataFrame with the right names.",
+    why="The baseline's rows are those with a zero in every column, so they need no column of "
+    "their own. This is what a formula builds from a column of text.",
 )
 
 # %% [markdown]
 # ## What the coefficients say
 #
-# You need not build indicators again. Name a column of text, or a pandas categorical, in a formula
-# and they are built for you. The first level, here alphabetically, is the baseline. Let us try it
-# on the whole table.
+# You need not build indicators again. In pandas, `pd.get_dummies(values, drop_first=True)` makes
+# them. Easier still, name a column of text, or a pandas categorical, in a formula and they are
+# built for you. The first level, here alphabetically, is the baseline. Let us try it on the whole
+# table.
 
 # %%
 smf.ols("lifeExp ~ continent", world).fit().params
@@ -297,6 +311,12 @@ exercise.number(
         ),
     },
     also=[lambda: coded_fit.resid[coded["code"] == 2].mean()],
+    how="Fit the line to `coded`, and predict for a one-row table in which `code` is 2. Filter "
+    "`coded` to the rows with that code, and take their mean life expectancy. The miss is "
+    "that mean minus the prediction.",
+    why="The line predicts too short a life for the Americas. One slope forces equal steps from "
+    "each code to the next, and the real step from Africa to the Americas is much the "
+    "largest.",
 )
 
 # %% [markdown]
@@ -334,6 +354,10 @@ exercise.model(
         lambda: smf.ols("lifeExp ~ 0 + C(code)", coded).fit(),
         lambda: smf.ols("lifeExp ~ code", coded.astype({"code": str})).fit(),
     ],
+    how="`C(code)` tells the formula to treat the numbers as labels. It then builds one "
+    "indicator for each code except the first, in place of the single slope.",
+    why="With an intercept and four indicators, each continent gets its own mean. The numbering "
+    "of the codes no longer makes any difference to the predictions.",
 )
 
 # %% [markdown]
@@ -389,6 +413,10 @@ exercise.table(
         lambda: from_asia.sort_values().to_dict(),
         lambda: smf.ols("lifeExp ~ C(continent, Treatment('Asia'))", mine).fit().params.iloc[1:],
     ],
+    how="Group `mine` by continent, and take the mean life expectancies. Subtract Asia's mean "
+    "from each. Asia is the baseline and has no coefficient, so drop its row.",
+    why="With one category as the only input, every coefficient is a group's mean minus the "
+    "baseline's mean. A new baseline shifts all the gaps, and changes no prediction.",
 )
 
 # %% [markdown]
@@ -414,10 +442,14 @@ for ax, power, name in zip(
 plt.show()
 
 # %% [markdown]
-# Absolute loss bottoms out at the **median**. Raise your guess a little, and each country above it
-# takes as much off the loss as each country below it adds. That pays until the two groups are the
-# same size. Squared loss also cares how far away each country is, so Afghanistan, at 43.8 years,
-# drags the best guess down.
+# Squared loss is lowest at the mean, but absolute loss is lowest at the **median**. To see why,
+# raise your guess by one year. Each country above the guess is now missed by one year less, and
+# each country below it by one year more. So the total falls as long as more countries lie above the
+# guess than below it. It stops falling when the two groups are the same size, and that is the
+# median.
+#
+# Squared loss also cares how far away each country is. Afghanistan, at 43.8 years, therefore drags
+# the mean down below the median.
 
 # %% tags=["author"]
 for power, best in [(2, asia.mean()), (1, asia.median())]:
@@ -427,38 +459,49 @@ assert asia.idxmin() == "Afghanistan" and round(asia.min(), 1) == 43.8
 assert asia.mean() < asia.median()
 
 # %% [markdown]
-# ### Exercise: A coefficient under absolute loss
+# ### Exercise: Coefficients under absolute loss
 #
 # Suppose that you fitted `lifeExp ~ continent` to `mine` by minimising absolute loss, with Africa
-# as the baseline. What would Europe's coefficient be, in years? Store it as `absolute_europe`. You
-# need no optimiser.
+# as the baseline. What would the intercept be, and what would Europe's coefficient be? Store the
+# two numbers, in years and in that order, in a list called `absolute_europe`. You need no
+# optimiser.
 
 # %%
 my_medians = mine.groupby("continent")["lifeExp"].median()
-absolute_europe = my_medians["Europe"] - my_medians["Africa"]
+absolute_europe = [my_medians["Africa"], my_medians["Europe"] - my_medians["Africa"]]
+
 
 # %%
-exercise.number(
+def intercept_and_gap(rows, summary):
+    africa, europe = rows.groupby("continent")["lifeExp"].agg(summary)[["Africa", "Europe"]]
+    return [africa, europe - africa]
+
+
+exercise.table(
     "absolute_europe",
+    ordered=True,
     hints=[
         "What would this model predict for Europe, and what for Africa?",
         "Take the `.median()` of each group. The coefficient is still a gap from the baseline.",
     ],
     mistakes={
-        "A gap between means is what squared loss gives.": lambda: (
-            smf.ols("lifeExp ~ continent", mine).fit().params["continent[T.Europe]"]
+        "Those come from means, which is what squared loss gives.": lambda: intercept_and_gap(
+            mine, "mean"
         ),
-        "That is the prediction for Europe. The intercept supplies part of it.": lambda: my_medians[
-            "Europe"
-        ],
-        "Those are the medians of all the countries. Use `mine`.": lambda: np.diff(
-            world_2007.groupby("continent")["lifeExp"].median()[["Africa", "Europe"]]
+        "The second number is the prediction for Europe. The intercept supplies part of it.": (
+            lambda: my_medians[["Africa", "Europe"]].tolist()
         ),
-        "Absolute loss changes the baseline's prediction too: it is no longer Africa's mean.": (
-            lambda: my_medians["Europe"] - mine.loc[mine["continent"] == "Africa", "lifeExp"].mean()
+        "Those are the medians of all the countries. Use `mine`.": lambda: intercept_and_gap(
+            world_2007, "median"
         ),
+        "The numbers are right, but the intercept goes first.": lambda: absolute_europe[::-1],
     },
-    also=[lambda: np.diff(my_medians[["Africa", "Europe"]])],
+    also=[lambda: np.diff([0, *my_medians[["Africa", "Europe"]]])],
+    how="Under absolute loss, each continent is predicted by its median. The intercept is the "
+    "baseline's prediction, so it is Africa's median. Europe's coefficient is Europe's "
+    "median minus that.",
+    why="The coefficients keep their meaning: the baseline's prediction, and a gap from it. The "
+    "loss decides only what is predicted for each group, which is now its median.",
 )
 
 # %% [markdown]
@@ -489,9 +532,11 @@ park_line(weekend=0, family=1, attendance=5000)
 # **error term** $\varepsilon$ collects everything that affects satisfaction but is not among our
 # inputs.
 #
-# We predict as though $\varepsilon$ averaged zero, and the intercept is what makes that so. If
-# the things left out cost 3 points on average, the intercept is simply 3 lower. So the 70 is the
-# prediction when every input is zero, and it is also **the mean effect of everything left out**.
+# We predict as though $\varepsilon$ averaged zero, and the intercept is what makes that so. If the
+# things left out cost 3 points on average, the intercept is simply 3 lower. So the 70 does two
+# jobs. It is the prediction when every input is zero, and it includes the average effect of the
+# things left out. That is the whole story only if those things are **unrelated to the inputs**. We
+# try that case first, and then the other.
 
 # %% tags=["author"]
 assert park_line(0, 1, 5000) == 66
@@ -525,7 +570,69 @@ exercise.number(
             70 + 0.7 * 12
         ),
     },
+    how="Averaged over all visits, the new term is -12 times 0.3, or -3.6. To keep the average "
+    "prediction where it was, the intercept must rise by that much from 70.",
+    why="The old 70 was a blend of dry visits and wet ones, and dry visits alone are happier "
+    "than the blend. No slope had to change, because it rained equally on every kind of "
+    "visit.",
 )
+
+# %% [markdown]
+# Now change the story. Suppose that the park has bad luck with its weekends, and that they are
+# wetter than its weekdays. A model with no `rain` input cannot blame the weather. All that it sees
+# is that weekend visitors are less happy.
+#
+# ### Exercise: Rain at the weekend
+#
+# In this version it rains on 50% of weekend visits and on 20% of weekday visits, whatever the other
+# inputs. Rain still costs 12 points, and in the same weather a weekend still costs 4. You fit a
+# model **without** `rain` to a great many visits. What coefficient does `weekend` get? Store it,
+# with its sign, as `wet_weekend`.
+
+# %%
+weekend_average = -4 - 12 * 0.5
+weekday_average = -12 * 0.2
+wet_weekend = weekend_average - weekday_average
+
+# %%
+exercise.number(
+    "wet_weekend",
+    hints=[
+        "The coefficient is the average weekend visit minus the average weekday visit.",
+        "Work out how many points each kind of day loses on average, counting the rain.",
+    ],
+    mistakes={
+        "That compares visits in the same weather. This model does not know the weather.": (
+            lambda: -4.0
+        ),
+        "Weekday visits get some rain too. The coefficient is the gap between the two.": (
+            lambda: weekend_average
+        ),
+        "That is the share of the gap that rain explains. The weekend has its own cost too.": (
+            lambda: -12 * (0.5 - 0.2)
+        ),
+        "The extra rain makes weekends worse, not better.": lambda: -4 + 12 * (0.5 - 0.2),
+    },
+    how="An indicator's coefficient is a gap between two averages. The average weekend visit "
+    "loses 4 points, and half of 12 to rain. The average weekday visit loses a fifth of 12. "
+    "Subtract the weekday figure from the weekend one.",
+    why="Weekends get 30 more wet visits in every 100, which costs them 3.6 points on top of "
+    "their own 4. With no `rain` input, all of that lands on the weekend's coefficient.",
+)
+
+# %% tags=["author"]
+# Ten visits of each kind, with exactly the stated shares of rain.
+visits = pd.DataFrame({"weekend": [1] * 10 + [0] * 10, "rain": [1, 0] * 5 + [1, 0, 0, 0, 0] * 2})
+without_rain = smf.ols("I(70 - 4 * weekend - 12 * rain) ~ weekend", visits).fit()
+assert np.isclose(without_rain.params["weekend"], wet_weekend)
+
+# %% [markdown]
+# The weekend has taken the blame for the rain. **An input that is left out moves the slopes of the
+# inputs that it goes with.** This is called *omitted-variable bias*, and rain is a *confounder*.
+# You met it in lesson 01, when bedrooms took the credit for floor area.
+#
+# The model still predicts well while weekends stay wet. But it would mislead a manager who wanted
+# to know what the weekend itself costs.
 
 # %% [markdown]
 # ## A linear model that bends
@@ -540,7 +647,7 @@ exercise.number(
 # %%
 attendance = pd.Series(np.arange(100, 12_001, 20))
 size = pd.cut(attendance, [0, 3000, 8000, np.inf], labels=["small", "medium", "large"])
-attendance.groupby(size).agg(["min", "max"])
+attendance.groupby(size, observed=True).agg(["min", "max"])
 
 # %% [markdown]
 # Three levels need two indicators. With small days as the baseline, and made-up numbers again:
@@ -591,32 +698,40 @@ exercise.table(
         "The model with bands has its own intercept.": lambda: [72, 72 - 11],
     },
     also=[lambda: (62.0, 51.0), lambda: pd.Series({"small": 62, "large": 51})],
+    how="On both days, start from 60, take off 4 for the weekend and add 6 for the family. A "
+    "small day is the baseline, so nothing more is added. A large day switches on `large` "
+    "alone, which takes off 11.",
+    why="The two days differ by exactly the coefficient of `large`, because small days are the "
+    "baseline. `medium` plays no part in either.",
 )
 
 # %% [markdown]
-# Back to real data. Bands can follow lesson 02's curve without our having to guess its
-# shape. Here `pd.qcut` chooses the edges, so that the bands hold about equally many countries.
-# Move the slider. What does the SSE do, and at what point do you stop believing the steps?
+# Back to real data. Bands can follow lesson 02's curve without our having to guess its shape. Here
+# `pd.qcut` chooses the edges, so that the bands hold about equally many countries. The left panel
+# has four bands, and the slider sets the number on the right. What does the SSE do, and at what
+# point do you stop believing the steps?
 
 
 # %%
-def draw_bands(bands=4):
+def draw_bands(bands=32):
     rows = world_2007.sort_values("gdpPercap")
-    rows["band"] = pd.qcut(rows["gdpPercap"], bands, labels=False)  # numbers them 0, 1, 2, ...
-    fit = smf.ols("lifeExp ~ C(band)", rows).fit()
-    ax = sns.scatterplot(rows, x="gdpPercap", y="lifeExp", color="0.7")
-    ax.plot(rows["gdpPercap"], fit.fittedvalues, drawstyle="steps-mid")
-    ax.set(xscale="log", xlabel="GDP per head (dollars, log scale)", ylabel=LIFE)
-    ax.xaxis.set_major_formatter("{x:,.0f}")
-    ax.set(title=f"{bands} bands, 2007: SSE {ho.sse(rows['lifeExp'], fit.fittedvalues):,.0f}")
+    _, axes = plt.subplots(1, 2, figsize=(9, 3.8), sharey=True)
+    for ax, count in zip(axes, [4, bands], strict=True):
+        rows["band"] = pd.qcut(rows["gdpPercap"], count, labels=False)  # numbers them 0, 1, 2, ...
+        fit = smf.ols("lifeExp ~ C(band)", rows).fit()
+        sns.scatterplot(rows, x="gdpPercap", y="lifeExp", color="0.7", ax=ax)
+        ax.plot(rows["gdpPercap"], fit.fittedvalues, drawstyle="steps-mid")
+        ax.set(xscale="log", xlabel="GDP per head (dollars, log scale)", ylabel=LIFE)
+        ax.xaxis.set_major_formatter("{x:,.0f}")
+        ax.set(title=f"{count} bands, 2007: SSE {fit.ssr:,.0f}")
     plt.show()
 
 
 ho.plots.slider(draw_bands, bands=[2, 4, 8, 16, 32, 64])
 
 # %% [markdown]
-# Every doubling lowers the SSE, even when the steps are plainly chasing single countries. Keep
-# that thought for lesson 04.
+# Every doubling of the bands lowers the SSE, even when the steps jump up and down after a few
+# countries each. Keep that thought for lesson 04.
 
 # %% tags=["author"]
 band_sse = [
@@ -675,18 +790,59 @@ exercise.model(
         lambda: fit_bands(mine, edges, "lifeExp ~ C(band)", labels=False),
         lambda: smf.ols("lifeExp ~ I(gdpPercap > 3000) + I(gdpPercap > 15000)", mine).fit(),
     ],
+    how="Three bands need four edges, from 0 to `np.inf`. `pd.cut` returns a categorical "
+    "column, and `assign` adds it to `mine`. The formula then makes its indicators, as for "
+    "any category.",
+    why="The model predicts each band's mean, so it can follow a curve without being told its "
+    "shape. The price is that $3,001 and $15,000 get the same prediction.",
 )
 
 # %% [markdown]
 # ## Categories beside amounts
 #
 # Europe is richer than Africa. How much of the gap between them remains when we compare countries
-# with the *same* income? We put both inputs in one model. `ho.tidy` lays out its coefficients as a
-# table, with standard errors and 95% confidence intervals.
+# with the *same* income? We put both inputs in one model, and ask statsmodels for its full report.
 
 # %%
 with_income = smf.ols("lifeExp ~ continent + np.log(gdpPercap)", world_2007).fit()
+print(with_income.summary())
+
+# %% [markdown]
+# ### Reading a summary
+#
+# You need only a few of these numbers. In the top block, check `Dep. Variable`, the target, and
+# `No. Observations`, the rows that were used. (Rows with a missing value are dropped without a
+# word, so this is where you would notice.) `R-squared` is lesson 02's $R^2$.
+#
+# The middle block has a row for each coefficient. Follow the one for Asia:
+#
+# - `coef` is 10.1. At the same income, Asian countries average 10.1 years above African ones.
+# - `std err` is 1.5. This **standard error** says how far such an estimate typically strays from
+#   the truth, by the luck of the sample.
+# - `t` is 6.9, the coefficient divided by its standard error.
+# - `P>|t|` is 0.000, to three decimals. This **p-value** says how often luck alone would give a `t`
+#   so far from zero, if there were no real gap.
+# - `[0.025` and `0.975]` are the ends of the 95% **confidence interval**, 7.2 to 13.0. It reaches
+#   about two standard errors each way.
+#
+# A small p-value says that a gap is hard to put down to luck. It does not say that the gap is
+# large, or what causes it. And the last four columns assume that the errors are independent and
+# equally spread, which is doubtful here, since Africa's countries vary far more than Europe's.
+# Lesson 13 deals with that. You can skip the bottom block.
+#
+# `ho.tidy` returns the middle block as a table that you can compute with.
+
+# %%
 ho.tidy(with_income).round(2)
+
+# %% tags=["author"]
+asia_row = ho.tidy(with_income).set_index("term").loc["continent[T.Asia]"]
+assert asia_row.astype(float).round(1).tolist() == [10.1, 1.5, 6.9, 0, 7.2, 13.0]
+assert (
+    with_income.resid.groupby(world_2007["continent"])
+    .std()
+    .pipe(lambda spread: spread["Africa"] > 2 * spread["Europe"])
+)
 
 # %% [markdown]
 # `ho.extract_coef` keeps the rows of one variable, under plain level names, and
@@ -701,8 +857,9 @@ ho.extract_coef(with_income, "continent").round(2)
 
 # %% [markdown]
 # Europe's lead has halved, from 22.8 years to 11.3. Both figures are right, for different
-# questions: a coefficient compares rows that agree on all the model's *other* inputs. And why is
-# Oceania's interval so wide? Look back at how many countries it has.
+# questions: a coefficient compares rows that agree on all the model's *other* inputs. In the first
+# model, income was left out, and Europe's indicator took the credit for it, just as the weekend
+# took the blame for rain. Oceania's interval is the widest because it rests on only two countries.
 
 # %% tags=["author"]
 assert round(by_continent.params["continent[T.Europe]"], 1) == 22.8
@@ -757,15 +914,25 @@ exercise.figure(
     also=[
         lambda: ho.extract_coef(by_year, "year", baseline=True).plot.scatter("level", "estimate")
     ],
+    how="`C(year)` gives each year its own indicator, with 1952 as the baseline. "
+    "`ho.plots.coefficients` draws the coefficients of one variable, and `baseline=True` "
+    "adds 1952 at zero. It returns the Axes, whose labels you can set.",
+    why="Each point is that year's gain over 1952, at the same income. One slope would have "
+    "forced them onto a straight line, and they do not lie on one.",
 )
 
 # %% [markdown]
 # Look at the last few points. At a given income, progress all but stops after 1992, which a single
-# slope could never have shown. That is one more reason to distrust lesson 02's forecast for 2100.
+# slope could never have shown. That is an average over unlike places: fit the same model without
+# Africa, and progress only slows, to less than half of its earlier pace. Either way, it is one more
+# reason to distrust lesson 02's forecast for 2100.
 
 # %% tags=["author"]
 year_effects = ho.extract_coef(by_year, "year").set_index("level")["estimate"]
 assert year_effects[1992] > 9 and abs(year_effects[2007] - year_effects[1992]) < 0.5
+elsewhere = smf.ols(by_year.model.formula, world[world["continent"] != "Africa"]).fit()
+gains = ho.extract_coef(elsewhere, "year").set_index("level")["estimate"]
+assert 1 < gains[2007] - gains[1992] < (gains[1992] - gains[1977]) / 2
 
 # %% [markdown]
 # ## Interactions
@@ -802,9 +969,14 @@ own_slopes.params.round(2)
 
 # %% [markdown]
 # With `+`, the lines must be parallel. With `*`, Asia can climb towards the others. The
-# coefficient of `decades`, 2.90 years a decade, is now the slope of the *baseline* alone. Each
-# interaction is a difference from that slope, so Asia's is $2.90 + 1.64$, about 4.5. And
-# `continent[T.Asia]` is now the gap only where `decades` is zero, in 1952.
+# coefficients now need careful reading:
+#
+# - `decades`, 2.90 years a decade, is the slope of the *baseline*, Africa, and of no other
+#   continent.
+# - `decades:continent[T.Asia]`, 1.64, is how much steeper Asia's line is than Africa's. So Asia's
+#   own slope is $2.90 + 1.64$, about 4.5.
+# - `continent[T.Asia]` is the gap between the two lines where `decades` is zero, in 1952. Since the
+#   lines are not parallel, the gap is different in every other year.
 
 # %% tags=["author"]
 assert own_slopes.params[["decades", "decades:continent[T.Asia]"]].round(2).tolist() == [2.9, 1.64]
@@ -860,6 +1032,12 @@ exercise.number(
             .params.iloc[1]
         ),
     ],
+    how="Joining the inputs with `*` gives each continent its own intercept and slope. Add the "
+    "baseline's slope and Asia's interaction to get Asia's slope. Doubling income adds "
+    "`np.log(2)` to its log, so multiply by that.",
+    why="Asia's slope is the baseline's slope plus Asia's interaction, and neither is of use "
+    "alone. It rests on 15 countries, so another sample could give quite a different "
+    "figure.",
 )
 
 # %% [markdown]
@@ -880,9 +1058,11 @@ exercise.written(
     "headline",
     points=3,
     rubric=[
-        "Says that Europe is the baseline, carried by the intercept.",
-        "Reads −6.9 as a difference between means of countries, which depends on the baseline.",
-        "Rejects the causal claim about a person, with a reason such as differences in income.",
+        "Says that Europe is the baseline, carried by the intercept (1 point).",
+        "Reads −6.9 as a difference between means of countries, which depends on the baseline "
+        "(1 point).",
+        "Rejects the causal claim about a person, with a reason such as differences in income "
+        "(1 point).",
     ],
 )
 
@@ -894,7 +1074,8 @@ exercise.written(
 # - Each coefficient is a difference from the baseline. Another baseline changes the coefficients,
 #   but no prediction.
 # - With one category alone, squared loss predicts group means and absolute loss group medians.
-# - The intercept absorbs the mean effect of whatever the model leaves out.
+# - The intercept absorbs the mean effect of what is left out. If that goes with one of the inputs,
+#   it moves that input's slope too.
 # - Bands let a linear model bend. Interactions let one input change the effect of another.
 #
 # We can now give a model as many columns as we like, and no added column can raise its SSE. So
@@ -925,17 +1106,21 @@ exercise.choice(
         "c": "That keeps an indicator for every level, and some of them are redundant.",
         "d": "One for each combination is what `weekday * season` would give.",
     },
+    why="Each category loses one level to its baseline, which leaves 6 indicators and 3. The "
+    "intercept makes 10.",
 )
 
 # %% [markdown]
-# ### Quiz: A new baseline
+# ### Quiz: A row of a summary
 #
-# You change the baseline of a category and refit. Which of these stays the same? Store the letter
-# as `quiz_2`.
+# A model of `price` on `fuel` has gas as its baseline. In its summary, the row `fuel[T.oil]` has a
+# `coef` of −40,000 and a `std err` of 7,000. You refit with **oil** as the baseline. What will the
+# row `fuel[T.gas]` show? Store the letter as `quiz_2`.
 #
-# - **a.** The value of the intercept
-# - **b.** The p-values of the indicators
-# - **c.** The sum of squared errors
+# - **a.** A `coef` of 0, with an interval from about −14,000 to 14,000
+# - **b.** A `coef` of 40,000, with an interval from about 33,000 to 47,000
+# - **c.** A `coef` of 40,000, with an interval from about 26,000 to 54,000
+# - **d.** A `coef` of −40,000, with an interval from about −54,000 to −26,000
 
 # %%
 quiz_2 = "c"
@@ -943,11 +1128,17 @@ quiz_2 = "c"
 # %%
 exercise.choice(
     "quiz_2",
-    hints=["Recall the move from Africa to Europe.", "Which depends only on the predictions?"],
+    hints=[
+        "Both rows describe the same gap between two means.",
+        "A 95% interval reaches about two standard errors each way.",
+    ],
     wrong={
-        "a": "The intercept describes the baseline, and the baseline is now another level.",
-        "b": "Each p-value tests a difference from the baseline, so the questions have changed.",
+        "a": "Gas was at zero only while it was the baseline. It is now compared with oil.",
+        "b": "That reaches one standard error each way. How far does a 95% interval reach?",
+        "d": "That is oil compared with gas. The new row makes the comparison the other way round.",
     },
+    why="It is the same gap seen from the other side, so the sign changes and the standard "
+    "error does not. The interval reaches about two standard errors each way.",
 )
 
 # %% [markdown]
@@ -973,11 +1164,13 @@ exercise.choice(
         "c": "That is the cost of rain to visitors who are not a family.",
         "d": "That is how much more the rain costs a family than it costs the others.",
     },
+    why="For a family, rain switches on both its own term and the interaction, which makes 8 "
+    "plus 6. The family's 5 points are there wet or dry, so they cancel.",
 )
 
 # %% [markdown] tags=["notes"]
-# **Timing.** About 80 minutes: 20 for indicators, 20 for means, baselines and medians, 20 for the
-# theme park and bands, 20 for the last two sections and the quiz. The theme park works well on a
+# **Timing.** About 90 minutes: 20 for indicators, 20 for means, baselines and medians, 25 for the
+# theme park and bands, 25 for the last two sections and the quiz. The theme park works well on a
 # board with laptops closed. Remind the class that its numbers are made up.
 #
 # **What students find hard.** They read a coefficient as a group's mean, and think that the

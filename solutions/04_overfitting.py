@@ -12,7 +12,7 @@
 # **You will learn to**
 #
 # - measure error with MSE and RMSE;
-# - split a table into training rows and test rows;
+# - split a table into training rows and test rows, and say when not to shuffle;
 # - fit polynomials, and avoid three ways in which Python gets them wrong;
 # - recognise overfitting from a pair of error curves;
 # - choose a model by cross-validation.
@@ -24,9 +24,14 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
+from numpy.polynomial import Polynomial
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import heldout as ho
-from heldout import poly  # noqa: F401  (formulas use it)
+from heldout import poly
 
 ho.setup()
 
@@ -75,16 +80,19 @@ assert line.predict(hours).idxmax() == 23
 # %% [markdown]
 # ### Exercise: MSE from the residuals
 #
-# Compute the MSE of `line` on all the rows of `bikes`, from its residuals. Call it `line_mse`.
+# Start with a table that is small enough to look at. The starter fits a line to the 24 hours of 1
+# January. Compute that line's MSE on those rows, from its residuals, and call it `line_mse`.
 
 # %%
-line_mse = (line.resid**2).mean()
+new_year_line = smf.ols("cnt ~ hr", bikes.head(24)).fit()
+line_mse = (new_year_line.resid**2).mean()
 
 # %%
 exercise.number(
     "line_mse",
     starter="""
-    residuals = line.resid  # actual minus predicted, one for each row
+    new_year_line = smf.ols("cnt ~ hr", bikes.head(24)).fit()
+    residuals = new_year_line.resid  # actual minus predicted, one for each row
     line_mse = ...
     """,
     hints=[
@@ -92,28 +100,42 @@ exercise.number(
         "`residuals**2` squares every residual, and a Series has a `.mean()`.",
     ],
     mistakes={
-        "That is the SSE. It still has to be shared out over the rows.": lambda: line.ssr,
-        "That is the RMSE, in riders. The MSE is in squared riders.": lambda: np.sqrt(
-            line.ssr / len(bikes)
-        ),
+        "That is the SSE. It still has to be shared out over the rows.": lambda: new_year_line.ssr,
+        "That is the RMSE, in riders. The MSE is in squared riders.": lambda: np.sqrt(line_mse),
         "`mse_resid` divides by the rows less the coefficients. Our MSE is a plain mean.": lambda: (
-            line.mse_resid
+            new_year_line.mse_resid
         ),
-        "`.var()` divides by n − 1. Our MSE is a plain mean.": line.resid.var,
+        "`.var()` divides by n − 1. Our MSE is a plain mean.": new_year_line.resid.var,
         "Residuals cancel out to zero. Square each one before you average.": lambda: 0.0,
         "That is the mean size of the residuals. Square them first.": lambda: (
-            line.resid.abs().mean()
+            new_year_line.resid.abs().mean()
         ),
+        "That is `line`, on the whole year. Use the line for 1 January.": lambda: (
+            line.resid**2
+        ).mean(),
     },
-    also=[lambda: line.ssr / line.nobs, lambda: ho.mse(bikes["cnt"], line.predict(bikes))],
+    also=[lambda: new_year_line.ssr / new_year_line.nobs],
+    how="Square every residual, so that misses above and below the line cannot cancel. Then "
+    "take the plain mean of those 24 squares.",
+    why="The MSE is the mean of the squared misses, so its square root, about 30 riders, is the "
+    "size of a miss on that quiet day. Being a mean, it does not grow just because a table "
+    "has more rows.",
 )
 
 # %% tags=["author"]
-assert round(line_mse, 2) == 14927.62
+assert round(np.sqrt(line_mse), -1) == 30
+assert bikes.head(24)["day"].eq(1).all() and bikes.head(24)["hr"].tolist() == list(range(24))
+assert round(ho.mse(bikes["cnt"], line.predict(bikes)), 2) == 14927.62
 
 # %% [markdown]
-# From here on, `ho.mse(actual, predicted)` and `ho.rmse(actual, predicted)` do this arithmetic.
-#
+# From here on, `ho.mse(actual, predicted)` and `ho.rmse(actual, predicted)` do this arithmetic, as
+# do `mean_squared_error` and `root_mean_squared_error` in `sklearn.metrics`. Here is the score to
+# beat, from the line for the whole year.
+
+# %%
+round(ho.mse(bikes["cnt"], line.predict(bikes)), 2)
+
+# %% [markdown]
 # ## A perfect score, and no use
 #
 # Here is a rival to the line. It memorises the count for every day and hour that it is shown. Asked
@@ -140,10 +162,13 @@ assert ho.mse(bikes["cnt"], memoriser(bikes, bikes)) == 0
 # keeps some back. We fit on the **training rows**, usually about 80% of the table, and score on the
 # remaining **test rows**, which stand in for hours that the model has yet to meet.
 #
-# Shuffle before cutting. This table is in date order, so its last fifth is all October to December.
+# Which rows should we keep back? For most of this lesson we shuffle the table before cutting it, so
+# that the test rows are hours scattered through 2011. That tests whether a model has learnt the
+# shape of a day. It does **not** test a forecast of the months to come, and we return to the
+# difference at the end.
 
 # %% tags=["author"]
-assert bikes["day"].is_monotonic_increasing and bikes["day"].iloc[6916] > 274
+assert bikes["day"].is_monotonic_increasing
 
 # %% [markdown]
 # ### Exercise: Split by hand
@@ -206,11 +231,17 @@ exercise.function(
             data.drop(first.index),
         ),
     ],
+    how="Round 0.8 times the number of rows to find the cut. `.iloc[:cut]` takes the shuffled "
+    "rows before that position, and `.iloc[cut:]` takes the rest. Return both, with the "
+    "training rows first.",
+    why="Every row lands in exactly one piece, so no test row can leak into the fit. The seed "
+    "makes the same split again whenever you need it.",
 )
 
 # %% [markdown]
-# `ho.random_split` does just that. Now the memoriser and the line can sit a fair exam. Which will
-# do better on the test rows?
+# `ho.random_split` does just that. (So does scikit-learn's
+# `train_test_split(bikes, train_size=0.8, random_state=1)`, with a shuffle of its own.) Now the
+# memoriser and the line can sit a fair exam. Which will do better on the test rows?
 
 # %%
 train, test = ho.random_split(bikes, train=0.8, seed=192)
@@ -241,48 +272,56 @@ my_train, my_test = ho.random_split(bikes, train=0.8, seed=SEED)
 # %% [markdown]
 # ### Exercise: Your first held-out score
 #
-# Fit the line `cnt ~ hr` to `my_train`. Store its **RMSE** on `my_test`, in riders, as
-# `my_line_rmse`.
-
-# %%
-my_line = smf.ols("cnt ~ hr", my_train).fit()
-my_line_rmse = ho.rmse(my_test["cnt"], my_line.predict(my_test))
+# Write `line_rmse(training_rows, test_rows)`. It fits the line `cnt ~ hr` to the first table, and
+# returns that line's **RMSE** on the second, in riders. Then try `line_rmse(my_train, my_test)`.
 
 
 # %%
-def rmse_of(formula, fit_on, score_on):
-    return ho.rmse(score_on["cnt"], smf.ols(formula, fit_on).fit().predict(score_on))
+def line_rmse(training_rows, test_rows):
+    """The RMSE on the test rows of a line fitted to the training rows."""
+    fit = smf.ols("cnt ~ hr", training_rows).fit()
+    return ho.rmse(test_rows["cnt"], fit.predict(test_rows))
 
 
-exercise.number(
-    "my_line_rmse",
-    starter="""
-    my_line = ...
-    my_line_rmse = ...
-    """,
+# %%
+exercise.function(
+    "line_rmse",
+    calls=[(bikes.iloc[:24], bikes.iloc[3000:3012]), (bikes.iloc[4000:4015], bikes.iloc[100:120])],
     hints=[
         "One table goes into the fit. The other supplies the inputs and the actual counts.",
-        "`my_line.predict(my_test)` gives the predictions that `ho.rmse` needs.",
+        "`fit.predict(test_rows)` gives the predictions that `ho.rmse` needs.",
     ],
     mistakes={
-        "That is the training error. Score the hours that the line has not seen.": lambda: rmse_of(
-            "cnt ~ hr", my_train, my_train
+        "That is the training error. Score the hours that the line has not seen.": (
+            lambda first, second: line_rmse(first, first)
         ),
-        "This line was fitted to the test rows. They are only for scoring.": lambda: rmse_of(
-            "cnt ~ hr", my_test, my_test
+        "This line is fitted to the test rows. They are only for scoring.": (
+            lambda first, second: line_rmse(second, second)
         ),
-        "This line was fitted to `train`, which holds many of your test rows.": lambda: rmse_of(
-            "cnt ~ hr", train, my_test
+        "`line` was fitted to every row, the test rows included. Fit a new one.": (
+            lambda first, second: line_rmse(bikes, second)
         ),
-        "Many rows of `test` are among your training rows. Score on `my_test`.": lambda: rmse_of(
-            "cnt ~ hr", my_train, test
+        "This line is fitted to `train`, whatever the function is given. Use `training_rows`.": (
+            lambda first, second: line_rmse(train, second)
         ),
-        "`line` was fitted to every row, your test rows included. Fit a new one.": lambda: ho.rmse(
-            my_test["cnt"], line.predict(my_test)
+        "This uses `my_train` and `my_test`. Use the function's own arguments.": (
+            lambda first, second: line_rmse(my_train, my_test)
         ),
+        "That is the MSE. Take its square root.": lambda *tables: line_rmse(*tables) ** 2,
     },
-    also=[lambda: np.sqrt(np.mean((my_test["cnt"] - my_line.predict(my_test)) ** 2))],
+    also=[
+        lambda first, second: np.sqrt(
+            np.mean((second.cnt - np.polyval(np.polyfit(first.hr, first.cnt, 1), second.hr)) ** 2)
+        )
+    ],
+    how="Fit the formula to `training_rows` only. Ask that fit to predict `test_rows`, and give "
+    "`ho.rmse` their actual counts and those predictions.",
+    why="Fit on one table and score on another: every honest score in this course has that "
+    "form. On your split, the line misses hours that it has never seen by about 120 riders.",
 )
+
+# %% tags=["author"]
+assert 112 < line_rmse(my_train, my_test) < 132
 
 # %% [markdown]
 # ## Letting the line bend
@@ -308,9 +347,13 @@ assert list(smf.ols("cnt ~ hr + hr**2", train).exog_names) == ["Intercept", "hr"
 assert smf.ols("cnt ~ hr + I(hr^2)", train).exog[train["hr"] == 5][0].tolist() == [1, 5, 7]
 
 # %% [markdown]
-# Only the last has a 25 in it. In a formula, a bare `**2` asks for interactions, and `hr`
-# interacting with itself is just `hr`. Wrapping a term in `I(...)` makes it ordinary Python, but in
-# Python `^` is "exclusive or", an operation on binary digits for which `5 ^ 2` is 7.
+# Only the last has a 25 in it. A formula is a little language of its own, in which `**2` asks for
+# the interactions between pairs of inputs. With `hr` alone there is no pair, so the first attempt
+# is still a straight line.
+#
+# Wrapping a term in `I(...)` says "this is ordinary Python". But Python's `^` is not a power. It is
+# "exclusive or", an operation on binary digits for which `5 ^ 2` is 7. So a square needs both:
+# `I(hr**2)`.
 #
 # ### Exercise: Repair a cubic
 #
@@ -346,27 +389,51 @@ exercise.model(
         ),
     },
     also=[lambda: smf.ols("cnt ~ poly(hr, 3)", my_train).fit()],
+    how="A cubic needs the first, second and third powers. `hr` can stand as it is. The other "
+    "two need `**` for the power, and `I(...)` so that the formula reads them as Python.",
+    why="A cubic has four coefficients, and can turn twice. Counting the entries of `.params` "
+    "is a quick way to see whether a formula built the columns that you meant.",
 )
 
 # %% [markdown]
 # The third trap waits at high degrees. A column of integers holds numbers up to about
-# $9 \times 10^{18}$, and beyond that it *overflows* without a word. Decimals do not overflow so
-# soon, but the high powers dwarf the low ones and look so much alike that the computer cannot tell
-# the columns apart. This cell shows both, and its warning is deserved.
+# $9 \times 10^{18}$, and beyond that it *overflows*: it gives nonsense, without a word. Writing
+# `hr**14.0` makes the column decimals, which go much higher. But then the high powers dwarf the low
+# ones, and look so much alike that the computer cannot tell the columns apart. This cell shows both
+# troubles.
 
-# %% tags=["warns"]
+# %%
 print("23 to the power 14, in an integer column:", (hours["hr"] ** 14).iloc[23])
 
-raw = smf.ols("cnt ~ poly(hr, 21, raw=True)", train).fit()  # hr, hr², ..., hr²¹ as decimals
-print(f"Columns that can be told apart (the rank): {raw.model.rank} of {len(raw.params)}")
+powers = " + ".join(f"I(hr**{power}.0)" for power in range(1, 22))
+columns = smf.ols(f"cnt ~ {powers}", train).exog
+print(f"Columns that can be told apart: {np.linalg.matrix_rank(columns)} of {columns.shape[1]}")
 
 # %% tags=["author"]
-assert (hours["hr"] ** 14).iloc[23] < 0 and raw.model.rank < len(raw.params) == 22
+assert (hours["hr"] ** 14).iloc[23] < 0 and np.linalg.matrix_rank(columns) < columns.shape[1] == 22
 
 # %% [markdown]
-# The cure is `poly(hr, degree)` without `raw`. It builds **orthogonal polynomials**: mixtures of
-# the powers that are all of one size and uncorrelated with each other. They describe exactly the
-# same curves, in columns that are safe to compute with.
+# The cure is to use **orthogonal polynomials**: mixtures of the powers that are all of one size and
+# uncorrelated with each other. They describe exactly the same curves, in columns that are safe to
+# compute with.
+#
+# Statsmodels does not supply them. `poly` is this course's copy of the R function of that name, and
+# our first cell fetched it with `from heldout import poly`. A formula finds it by name, just as it
+# finds `np.log`, so you will need that import in any notebook that uses it. Here are the
+# correlations among its three columns for a cubic.
+
+# %%
+pd.DataFrame(poly(train["hr"], 3)).corr().abs().round(6)
+
+# %% tags=["author"]
+assert np.allclose(np.corrcoef(poly(train["hr"], 3).T), np.eye(3))
+assert np.allclose(
+    smf.ols("cnt ~ poly(hr, 3)", train).fit().predict(hours),
+    smf.ols("cnt ~ hr + I(hr**2) + I(hr**3)", train).fit().predict(hours),
+)
+
+# %% [markdown]
+# Each is uncorrelated with the other two. Now we can fit any degree.
 
 
 # %%
@@ -400,9 +467,9 @@ plt.show()
 # Commit yourself before you read on. We raise the degree by one, and refit to the same rows. What
 # can happen to the **training** MSE? Set `one_more` to a letter.
 #
-# - **a.** It falls if the new power is useful, and rises if it is not.
-# - **b.** It falls at first, and rises once the model begins to overfit.
-# - **c.** It falls or stays the same, whatever the data may be.
+# - **a.** It can rise, if the new power is of no use.
+# - **b.** It can rise, once the model has begun to overfit.
+# - **c.** It cannot rise, whatever the data may be.
 
 # %%
 one_more = "c"
@@ -418,6 +485,11 @@ exercise.choice(
         "a": "Least squares picks the new coefficient. Would it pick one that made things worse?",
         "b": "That describes the error on new rows. Which rows does least squares try to please?",
     },
+    how="Every curve of the lower degree is also a curve of the higher degree, with a last "
+    "coefficient of zero. Least squares picks the best of all these curves on the training "
+    "rows, so it cannot do worse than before.",
+    why="The bigger model can always set its new coefficient to zero and copy the smaller one. "
+    "Least squares uses another value only if that lowers the training error.",
 )
 
 # %% [markdown]
@@ -466,24 +538,27 @@ assert np.isclose(score(fit_degree(23, train), train), floor)
 #
 # ## The same models on sixty rows
 #
-# Suppose that the scheme had counted riders in only 60 hours, picked at random. Move the slider
-# from 1 to 21 and watch the two scores in the title. Where do they part company? Then stay at
-# degree 21, and add rows.
+# Suppose that the scheme had counted riders in only 60 scattered hours. We chose this sample
+# because it shows the trouble clearly, and shall compare it with 99 others in a moment. The left
+# panel fits degree 2. Move the slider from 1 to 21, and watch the two scores above the right panel.
+# Where do they part company? Then stay at degree 21, and add rows.
 
 
 # %%
 def draw_fit(degree=18, rows=60):
     sample = train.head(rows)
-    fit = fit_degree(degree, sample)
     clock = pd.DataFrame({"hr": np.linspace(0, 23, 400)})
-    _, ax = plt.subplots()
-    ax.plot(sample["hr"], sample["cnt"], "o", color=ho.plots.TRAIN, alpha=0.5, label="Training row")
-    ax.plot(test.groupby("hr")["cnt"].mean(), "s", color=ho.plots.TEST, label="Mean of test rows")
-    ax.plot(clock["hr"], fit.predict(clock), color="black", linewidth=1.5, label="Fit")
-    scores = f"training MSE {score(fit, sample):,.0f}, test MSE {score(fit, test):,.0f}"
-    ax.set(xlabel="Hour of the day", ylabel="Riders per hour", ylim=(-150, 700))
-    ax.set(title=f"Degree {degree} on {rows} rows: {scores}")
-    ax.figure.legend(loc="outside lower center", ncols=3)
+    test_means = test.groupby("hr")["cnt"].mean()
+    fig, axes = plt.subplots(1, 2, figsize=(9.5, 4.2), sharey=True)
+    for ax, shown in zip(axes, [2, degree], strict=True):
+        fit = fit_degree(shown, sample)
+        ax.plot(sample["hr"], sample["cnt"], "o", color=ho.plots.TRAIN, alpha=0.5)
+        ax.plot(test_means, "s", color=ho.plots.TEST)
+        ax.plot(clock["hr"], fit.predict(clock), color="black", linewidth=1.5)
+        scores = f"MSE: training {score(fit, sample):,.0f}, test {score(fit, test):,.0f}"
+        ax.set(xlabel="Hour of the day", title=f"Degree {shown} on {rows} rows\n{scores}")
+    axes[0].set(ylabel="Riders per hour", ylim=(-150, 700))
+    fig.legend(["Training row", "Mean of test rows", "Fit"], loc="outside lower center", ncols=3)
     plt.show()
 
 
@@ -548,7 +623,53 @@ exercise.number(
         "That degree is best with 6,916 training rows. Use the table for 60.": lambda: 20,
     },
     also=[lambda: few_errors.sort_values("test_mse").index[0]],
+    how="The column `test_mse` measures prediction on held-out rows. The table's index holds "
+    "the degrees, so `.idxmin()` returns the degree at which that column is lowest.",
+    why="This degree has the lowest test error, but several neighbours are within a few percent "
+    "of it. Other rows could easily pick one of those.",
 )
+
+# %% [markdown]
+# Was our sample a freak? Cut 100 separate samples of 60 from `train`, and draw the test curve of
+# each. (NumPy's `Polynomial.fit` is the same least squares without a formula, and is quicker. We
+# stop at degree 17, since some samples have too few different hours for more.)
+
+
+# %%
+def held_out_curve(sample):
+    curves = {
+        degree: Polynomial.fit(sample["hr"], sample["cnt"], degree) for degree in range(1, 18)
+    }
+    return {
+        degree: ho.mse(test["cnt"], curve(test["hr"].to_numpy()))
+        for degree, curve in curves.items()
+    }
+
+
+samples = [train.iloc[start : start + 60] for start in range(0, 6000, 60)]
+many_errors = pd.DataFrame(
+    [held_out_curve(sample) for sample in samples]
+).T  # a column for each sample
+
+fig, ax = plt.subplots()
+ax.plot(many_errors, color="0.6", alpha=0.3, linewidth=0.8)
+ax.plot(many_errors[0], "s-", color=ho.plots.TEST, label="Our sample")
+ax.plot(many_errors.median(axis=1), "--", color="black", label="Median of 100 samples")
+ax.set(xlabel="Degree", ylabel="Test MSE (riders²)", ylim=(8000, 40_000), xticks=range(1, 18, 2))
+ax.legend(loc="upper left")
+plt.show()
+
+# %% tags=["author"]
+assert np.allclose(many_errors[0], few_errors.loc[:17, "test_mse"])
+assert many_errors.idxmin().quantile([0.1, 0.9]).tolist() == [3, 13]
+assert (many_errors.loc[17] > many_errors.loc[7]).mean() > 0.9
+assert (many_errors.loc[3:13].median(axis=1) < many_errors.loc[1].median()).all()
+assert (many_errors.loc[10] > 40_000).any()
+
+# %% [markdown]
+# The valley is real: the typical curve falls and then climbs, much as ours does. But some samples
+# go wild far sooner, and the lowest point wanders. Even if we ignore the extreme tenth at each end,
+# it lies anywhere from degree 3 to degree 13. With so few rows, "the best degree" is largely luck.
 
 # %% [markdown]
 # Your own small sample is smaller still: one row for each hour of the day, 24 in all.
@@ -599,6 +720,11 @@ exercise.table(
         ),
     },
     also=[lambda: pd.Series(my_overfit).iloc[::-1].round(3)],
+    how="Training error never rises with the degree, so the careless choice is 21. Fit that "
+    "once, to `my_few`. Score the same fit on `my_few` for the promise, and on `my_test` "
+    "for what it delivers.",
+    why="With 22 coefficients for 24 rows, the curve passes close to every dot, luck and all. "
+    "So its training error promises far more than it can deliver on new rows.",
 )
 
 # %% tags=["author"]
@@ -675,6 +801,11 @@ exercise.figure(
             xlabel="Rows per hour", ylabel="MSE"
         ),
     ],
+    how="For each size, take the sample and fit degree 21 to it. Score that fit twice, on the "
+    "sample itself and on `my_test`, and add each score to its own list. Then plot both "
+    "lists against `sizes` on one Axes.",
+    why="The gap closes from both sides. More rows are harder to memorise, so training error "
+    "rises, while the fit comes nearer to the true hourly means, so test error falls.",
 )
 
 # %% [markdown]
@@ -703,10 +834,11 @@ print(f"Average MSE reported: {np.mean(reported):,.0f}. On other rows: {np.mean(
 assert np.mean(reported) < 0.95 * np.mean(found)
 
 # %% [markdown]
-# Nobody fitted a coefficient to a test row, and still the reports are too good. A winner wins
-# partly by merit and partly by suiting those particular rows, and the luck does not carry over.
-# More test rows shrink the effect; more candidates enlarge it. **Rows that help to choose a model
-# can no longer give it an honest score.**
+# Nobody fitted a coefficient to a test row, and still the reports are too good. Each score is part
+# merit and part luck, since a degree may happen to suit those particular rows. Picking the lowest
+# score tends to pick a lucky one, and the luck does not carry over to other rows. With more test
+# rows there is less luck in each score. With more candidates there are more chances to be lucky.
+# **Rows that help to choose a model can no longer give it an honest score.**
 #
 # So we must choose with the training rows alone, by holding out some of *them*.
 #
@@ -745,6 +877,10 @@ exercise.number(
         "That is the sum of the two turns. Take their mean.": lambda: sum(turns),
     },
     also=[lambda: (turns[0] + turns[1]) / 2],
+    how="In the first turn, fit to `even` and score on `odd`. In the second, make a new fit to "
+    "`odd` and score on `even`. The answer is the mean of the two scores.",
+    why="Each of the 24 rows was predicted once, by a fit that had not seen it. You have a "
+    "held-out score, and the test rows are still unspent.",
 )
 
 # %% [markdown]
@@ -783,10 +919,42 @@ assert few_errors.loc[7, "test_mse"] < 1.02 * few_errors["test_mse"].min()
 
 # %% [markdown]
 # Without a glance at the test rows, cross-validation finds a valley. It picks degree 7, whose test
-# error is within 2% of the best. The curve is jagged, because 60 rows are little to go on, and
-# another sample could pick another degree. Its lowest point is a winner's score too, so the final
-# word belongs to the test rows.
+# error is within 2% of the best. That is a lucky result: over our 100 samples, its choice is
+# typically 9% worse than the best degree. Cross-validation usually steers you away from the
+# disasters, but 60 rows are too few for it to find the very bottom. Its lowest point is a winner's
+# score too, so the final word belongs to the test rows.
 #
+# Outside this course you will mostly meet cross-validation in scikit-learn. Here is degree 7 again.
+# A *pipeline* rescales the hour, makes its powers and fits them. Scikit-learn likes high scores, so
+# it reports *minus* the MSE. It also deals different folds, and you will see how much that matters
+# with only 60 rows.
+
+# %%
+model = make_pipeline(StandardScaler(), PolynomialFeatures(7), LinearRegression())
+folds = KFold(5, shuffle=True, random_state=1)
+scores = cross_val_score(model, few[["hr"]], few["cnt"], cv=folds, scoring="neg_mean_squared_error")
+print(f"scikit-learn's folds: {-scores.mean():,.0f}. Ours: {cv[7]:,.0f}")
+
+# %% tags=["author"]
+same_folds = [(few.iloc[rest], few.iloc[fold]) for rest, fold in folds.split(few)]
+assert np.allclose(-scores, [score(fit_degree(7, rest), fold) for rest, fold in same_folds])
+
+
+def quick_cv(degree, sample):
+    pairs = [
+        (rest.to_numpy(), fold.to_numpy()) for rest, fold in ho.kfold(sample[["hr", "cnt"]], 5)
+    ]
+    return np.mean(
+        [np.mean((b[:, 1] - Polynomial.fit(*a.T, degree)(b[:, 0])) ** 2) for a, b in pairs]
+    )
+
+
+assert np.isclose(quick_cv(7, few), cv[7])
+chosen = [min(range(1, 13), key=lambda degree: quick_cv(degree, sample)) for sample in samples]
+regret = [many_errors.loc[degree, i] / many_errors[i].min() for i, degree in enumerate(chosen)]
+assert round(np.median(regret), 2) == 1.09
+
+# %% [markdown]
 # ### Exercise: Do it properly
 #
 # Repair the careless analysis. Choose among the degrees 1, 2, 4 and 8 by `cv_mse` on `my_few`. Fit
@@ -822,10 +990,91 @@ exercise.number(
         ),
     },
     also=[lambda: score(fit_degree(min([1, 2, 4, 8], key=my_cv.get), my_few), my_test)],
+    how="Compute `cv_mse` on `my_few` for each of the four degrees, and take the degree with "
+    "the lowest. Fit that degree afresh to all of `my_few`. Only the last step, `score`, "
+    "touches `my_test`.",
+    why="The test rows had no say in the choice, so this score is an honest one. It usually "
+    "beats what degree 21 delivered, though with only 24 rows it does not always.",
 )
 
 # %% tags=["author"]
 assert SEED != 1 or my_honest_mse < my_overfit["delivered"]
+
+# %% [markdown]
+# ## When not to shuffle
+#
+# The scheme wants to predict *future* hours. Our shuffled test rows are not like those: each has
+# training rows on both sides of it, usually from the very same day. That hardly helps a model that
+# knows only the hour. But try one that also knows the date, with a slope for `day`. Both models
+# here give each hour its own indicator.
+
+# %%
+rivals = {"hour": "cnt ~ C(hr)", "hour and day": "cnt ~ C(hr) + day"}
+for name, formula in rivals.items():
+    print(f"{name}: shuffled test MSE {score(smf.ols(formula, train).fit(), test):,.0f}")
+
+# %% [markdown]
+# ### Exercise: Test on the future
+#
+# The shuffled test says that the date helps. Now set the exam that the scheme really faces. The
+# starter cuts the year after 19 October, which is day 292. Fit each of the `rivals` to `past`, and
+# score it on `future`. Store the two **MSEs** in a dictionary `future_mse`, under the rivals'
+# names.
+
+# %%
+past, future = bikes[bikes["day"] <= 292], bikes[bikes["day"] > 292]
+future_mse = {name: score(smf.ols(formula, past).fit(), future) for name, formula in rivals.items()}
+future_mse
+
+
+# %%
+def contest(fit_on, score_on):
+    return {name: score(smf.ols(text, fit_on).fit(), score_on) for name, text in rivals.items()}
+
+
+exercise.table(
+    "future_mse",
+    starter="""
+    past, future = bikes[bikes["day"] <= 292], bikes[bikes["day"] > 292]
+    future_mse = ...
+    future_mse
+    """,
+    hints=[
+        "It is the usual recipe: fit to one table, and score on the other.",
+        "Loop over `rivals.items()`. Fit each formula with `smf.ols`, and pass the fit to `score`.",
+    ],
+    mistakes={
+        "These fits use `train`, which holds most of the future. Fit to `past`.": lambda: contest(
+            train, future
+        ),
+        "Those are training errors. Score on `future`.": lambda: contest(past, past),
+        "These models were fitted to the future. It is only for scoring.": lambda: contest(
+            future, future
+        ),
+    },
+    also=[lambda: pd.Series(future_mse).round()],
+    how="Go through the names and formulas in `rivals`. Fit each formula to `past`, and pass "
+    "the fit to `score` with `future`. Keep each result under its name.",
+    why="The model that won the shuffled test is more than twice as bad as its rival on the "
+    "future. Filling gaps in a known year is an easier task than forecasting.",
+)
+
+# %% tags=["author"]
+shuffled_mse = contest(train, test)
+assert future_mse["hour"] < shuffled_mse["hour"]
+assert pd.Timestamp("2011-10-19").dayofyear == 292
+assert shuffled_mse["hour and day"] < 0.95 * shuffled_mse["hour"]
+assert future_mse["hour and day"] > 2 * max(future_mse["hour"], shuffled_mse["hour and day"])
+trend = smf.ols(rivals["hour and day"], past).fit()
+assert trend.params["day"] > 0 and (trend.predict(future) - future["cnt"]).mean() > 100
+
+# %% [markdown]
+# The verdict is reversed. Riding grew from January into the summer, so the fit to the past has a
+# rising slope, and it carries that rise on into December. The shuffled test could not notice,
+# because its training rows already included December.
+#
+# **Hold out rows in the way that the model will meet them.** Shuffle when new rows will be more of
+# the same. When they will come later in time, test on the latest rows, as lesson 09 does.
 
 # %% [markdown]
 # ### Exercise: Advise another city
@@ -846,9 +1095,9 @@ exercise.written(
     "advice",
     points=3,
     rubric=[
-        "Says that the degree a sample can support depends on its number of rows.",
-        "Says that training error favours the highest degree whatever the truth.",
-        "Recommends choosing by cross-validation, or on other held-out rows.",
+        "Says that the degree a sample can support depends on its number of rows (1 point).",
+        "Says that training error favours the highest degree whatever the truth (1 point).",
+        "Recommends choosing by cross-validation, or on other held-out rows (1 point).",
     ],
 )
 
@@ -860,7 +1109,8 @@ exercise.written(
 # - As a model grows, test error tends to fall and then to climb. The more training rows you have,
 #   the later it turns.
 # - Choose by cross-validation, refit the winner, and use the test rows once.
-# - Write a power as `I(x**2)`, and a polynomial as `poly(x, degree)`.
+# - A shuffled split can flatter a forecast. To predict the future, test on the latest rows.
+# - Write a power as `I(x**2)`, and a polynomial as `poly(x, degree)`, imported from `heldout`.
 #
 # We have trusted one shuffle to give a fair exam. Lesson 05 returns to the houses of Saratoga, and
 # asks what happens when you shuffle again.
@@ -870,11 +1120,11 @@ exercise.written(
 # ### Quiz: Read the symptoms
 #
 # On the same rows, model A has a training RMSE of 40 and a test RMSE of 130. Model B has 95 and
-# 100. What do you conclude? Set `quiz_1` to a letter.
+# 100. Which change is most likely to lower **A's** test error? Set `quiz_1` to a letter.
 #
-# - **a.** A overfits, and B should predict new rows better.
-# - **b.** B overfits, and A should predict new rows better.
-# - **c.** A is better, because its two errors have the lower mean.
+# - **a.** Fit it with fewer terms.
+# - **b.** Fit it with more terms.
+# - **c.** Fit it to fewer rows.
 
 # %%
 quiz_1 = "a"
@@ -882,11 +1132,16 @@ quiz_1 = "a"
 # %%
 exercise.choice(
     "quiz_1",
-    hints=["Which number measures prediction?", "Think back to the memoriser's two scores."],
+    hints=[
+        "Compare the gap between A's two scores with B's.",
+        "Think back to the memoriser's two scores.",
+    ],
     wrong={
-        "b": "An overfitted model does far better on its own rows than on others. Does B?",
-        "c": "Averaging gives credit for training error, which the memoriser brought to zero.",
+        "b": "That would lower its training error. Is fitting its own rows A's trouble?",
+        "c": "Fewer rows are easier to memorise, so the gap would widen.",
     },
+    why="A does far better on its own rows than on new ones, so it is overfitting. The cures "
+    "are fewer terms or more rows.",
 )
 
 # %% [markdown]
@@ -910,6 +1165,9 @@ exercise.choice(
         "a": "However many rows there are, the hour cannot tell a wet day from a fine one.",
         "b": "That is what more coefficients do. More rows make memorising harder.",
     },
+    why="A curve cannot chase 6,000 dots as it chased 60, so its training error rises. It "
+    "learns the real shape of the day instead, so its test error falls. They meet at the "
+    "error that the hour cannot explain.",
 )
 
 # %% tags=["author"]
@@ -918,14 +1176,15 @@ assert few_errors.loc[15, "train_mse"] < score(plenty, train.head(6000))
 assert few_errors.loc[15, "test_mse"] > score(plenty, test)
 
 # %% [markdown]
-# ### Quiz: The best of two hundred
+# ### Quiz: Four winners
 #
-# A team fits 200 models to its training rows, and publishes the lowest of their 200 test errors.
-# On next month's rows, what should that model's error be? Set `quiz_3` to a letter.
+# Four teams each try some equally good models, and publish the lowest test error that they found.
+# Whose figure is likely to be furthest below the error on new rows? Set `quiz_3` to a letter.
 #
-# - **a.** About the same, since no model was fitted to the test rows.
-# - **b.** Probably higher, since the test rows picked the winner.
-# - **c.** Probably lower, since the model has beaten 199 others.
+# - **a.** The team that tried 5 models on 100 test rows.
+# - **b.** The team that tried 200 models on 100 test rows.
+# - **c.** The team that tried 5 models on 10,000 test rows.
+# - **d.** The team that tried 200 models on 10,000 test rows.
 
 # %%
 quiz_3 = "b"
@@ -933,17 +1192,24 @@ quiz_3 = "b"
 # %%
 exercise.choice(
     "quiz_3",
-    hints=["Why might a model come first, besides merit?", "Remember the 40 analysts."],
+    hints=[
+        "Why might a model come first, besides merit?",
+        "Ask how much luck is in each score, and how many scores there were to pick from.",
+    ],
     wrong={
-        "a": "The 40 analysts fitted nothing to their test rows either. Were their reports right?",
-        "c": "It may be a good model. But does the luck that helped it to win come along too?",
+        "a": "So few rows do leave room for luck. Has another team had more chances to be lucky?",
+        "c": "This team had few chances to be lucky, and little luck in each score.",
+        "d": "That is many chances to be lucky. But how much luck is there in a score from "
+        "10,000 rows?",
     },
+    why="Few test rows put a lot of luck into each score, and many candidates give many chances "
+    "to be lucky. The winner's luck does not carry over to new rows.",
 )
 
 # %% [markdown] tags=["notes"]
-# **Timing.** MSE and the split, 20 minutes; polynomials and their traps, 20; the two pairs of
-# curves and the slider, 25; choosing and cross-validation, 25. For two sittings, stop after "Which
-# degree is best?". The learning curve can be homework.
+# **Timing.** MSE and the split, 15 minutes; polynomials and their traps, 20; the two pairs of
+# curves and the slider, 20; choosing and cross-validation, 25; the split by time, 10. For two
+# sittings, stop after "Which degree is best?". The learning curve can be homework.
 #
 # **What students find hard.**
 #
@@ -960,6 +1226,6 @@ exercise.choice(
 # **Discussion.**
 #
 # - Hour 23 is next to hour 0. Does a polynomial know that? What would you use instead?
-# - A random split puts hours of one day on both sides. When would that flatter a model? (Lesson 09
-#   splits by time.)
+# - The model of the hour alone scores better on the future than on the shuffled rows. Is it a
+#   better model there, or are quiet months easier?
 # - A public leaderboard lets each team submit 100 times. What has become of its test rows?

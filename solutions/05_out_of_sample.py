@@ -25,6 +25,8 @@ import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
 from numpy.polynomial import Polynomial
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import ShuffleSplit, cross_val_score
 
 import heldout as ho
 
@@ -36,7 +38,8 @@ from heldout_grader.authoring import exercise
 # %% [markdown]
 # ## Three models
 #
-# These are lesson 01's 1,728 houses. As before, we shuffle them and hold out a fifth.
+# These are lesson 01's 1,728 houses. As before, we shuffle them and hold out a fifth. We chose this
+# particular shuffle because it has some things to teach.
 
 # %%
 houses = ho.datasets.saratoga()
@@ -56,8 +59,9 @@ my_train, my_test = ho.random_split(houses, train=0.8, seed=SEED)
 # %% [markdown]
 # The **small** model asks an owner three questions. The **medium** model asks about everything but
 # the sewer, the waterfront, the value of the land and whether the house is newly built. To save
-# typing, `ho.all_but` joins the names of all the columns that you do not list. List the target too,
-# or it would be used to predict itself.
+# typing, `ho.all_but` joins the names of all the columns that you do not list, as
+# `" + ".join(houses.columns.drop([...]))` would. List the target too, or it would be used to
+# predict itself.
 
 # %%
 inputs = ho.all_but(houses, "price", "sewer", "waterfront", "landValue", "newConstruction")
@@ -106,6 +110,11 @@ exercise.model(
             my_train,
         ).fit()
     ],
+    how="A formula is text, so an f-string can add `+ landValue` to the end of `medium`. Fit "
+    "the result to `my_train`, which keeps `my_test` unseen.",
+    why="This model has one more coefficient than the medium model, so it must fit the training "
+    "rows at least as well. Only the test rows can say whether the extra question is worth "
+    "asking.",
 )
 
 # %% [markdown]
@@ -154,6 +163,11 @@ exercise.number(
         ),
     },
     also=[lambda: round(my_saving, 2)],
+    how="Fit `medium` to `my_train`, so that the two models differ only in land value. Score "
+    "both on `my_test` with `price_rmse`. The saving is the medium model's RMSE minus the "
+    "new model's.",
+    why="On most splits, land value saves several thousand dollars of error. New information is "
+    "often worth more than a cleverer use of the old.",
 )
 
 # %% [markdown]
@@ -187,6 +201,12 @@ exercise.number(
         "Too many. Inputs are not squared, nor are two levels of one input paired.": lambda: 22,
         "The baseline level has no indicator of its own, as in lesson 03.": lambda: 31,
     },
+    how="The four inputs have 1, 1, 2 and 2 columns, which makes 6. Each of the six pairs has "
+    "the product of its two counts: 1 for the two amounts, 2 for each of the four pairs of "
+    "an amount and a category, and 4 for the two categories. That makes 13, and the "
+    "intercept is one more.",
+    why="Four inputs have become 20 coefficients. The count grows roughly with the square of "
+    "the number of columns, and each coefficient has to be learnt from the same houses.",
 )
 
 # %% tags=["author"]
@@ -204,11 +224,14 @@ large_fit = smf.ols(large, train).fit()
 print(f"{len(large_fit.params)} columns, rank {large_fit.model.rank}")
 
 # %% [markdown]
-# The *design matrix* is the table of columns that a formula builds. Its **rank** counts the columns
-# that bring something new, in that they cannot be made by adding up multiples of the others. With
-# 90 columns and a rank of 89, one is redundant: the matrix is **rank-deficient**. In lesson 03 we
-# caused that ourselves, with one indicator too many. This time the formula is sound. Can you spot
-# the reason in this table?
+# The *design matrix* is the table of columns that a formula builds. A column is redundant if you
+# can make it by adding up multiples of the others, as you could make lesson 03's fifth indicator
+# from the intercept and the other four. The **rank** is the number of columns that are left once
+# the redundant ones are gone.
+#
+# With 90 columns and a rank of 89, one is redundant, and the matrix is **rank-deficient**. In
+# lesson 03 we caused that ourselves. This time the formula is sound, and the cause lies in the
+# rows. Can you spot it in this table?
 
 # %%
 pd.crosstab(train["heating"], train["fuel"])
@@ -256,6 +279,11 @@ exercise.choice(
         "a": "A product is computed from the other columns, but is no sum of multiples of them.",
         "c": "A ratio is computed from the other columns, but is no sum of multiples of them.",
     },
+    how="A column is redundant when it is a sum of multiples of the others, in every row. A "
+    "difference is such a sum. A product or a ratio is not, although it is computed from "
+    "the same columns.",
+    why="`rooms - bedrooms` is 1 times one column plus -1 times another, so it lets the model "
+    "predict nothing new. A product or a ratio cannot be made in that way.",
 )
 
 # %% tags=["author"]
@@ -341,6 +369,11 @@ exercise.function(
     also=[
         lambda formula, data, seed: ho.repeated_holdout({"m": formula}, data, 1, seed)["test_rmse"]
     ],
+    how="Split `data` with the seed that was passed in. Fit the formula to the first piece, and "
+    "give that fit and the second piece to `price_rmse`. Use only the function's arguments, "
+    "so that it works for any table.",
+    why="From one seed to the next, the medium model's score typically moves by thousands of "
+    "dollars. A win by $900 on one split proves little.",
 )
 
 # %% [markdown]
@@ -403,14 +436,31 @@ assert round(by_split["medium"].mean(), -3) == 68_000
 # Repeating averages away the luck of the shuffle. It adds no new houses, so it cannot tell us
 # whether these 1,728 are typical of next year's.
 #
-# ### Exercise: Your own ten splits
-#
-# Run `ho.repeated_holdout` on `models` and `houses`, with 10 repeats and `seed=SEED`. Make a Series
-# `my_optimism`, indexed by model, of the mean of test RMSE minus training RMSE, in dollars. Whose
-# training error is the most misleading?
+# Scikit-learn calls repeated splits `ShuffleSplit`. Here are 100 of its own for the small model,
+# whose mean should be close to the one in the table above. As in lesson 04, it reports minus the
+# error.
 
 # %%
-my_errors = ho.repeated_holdout(models, houses, repeats=10, seed=SEED)
+splits = ShuffleSplit(100, test_size=0.2, random_state=1)
+X, y = houses[["lotSize", "bedrooms", "bathrooms"]].to_numpy(), houses["price"].to_numpy()
+scores = cross_val_score(LinearRegression(), X, y, cv=splits, scoring="neg_root_mean_squared_error")
+round(-scores.mean())
+
+# %% tags=["author"]
+assert abs(-scores.mean() / by_split["small"].mean() - 1) < 0.02
+
+# %% [markdown]
+# ### Exercise: Your own ten splits
+#
+# Perhaps the large model only went too far. The starter defines a more modest rival, `pairs`, which
+# lets just the seven inputs in its brackets interact. Run `ho.repeated_holdout` on `rivals` and
+# `houses`, with 10 repeats and `seed=SEED`. Make a Series `my_optimism`, indexed by model, of the
+# mean of test RMSE minus training RMSE, in dollars. Whose training error is the most misleading?
+
+# %%
+amounts = "lotSize + age + livingArea + pctCollege + bedrooms + bathrooms + rooms"
+rivals = {"small": small, "medium": medium, "pairs": f"{medium} + ({amounts})**2"}
+my_errors = ho.repeated_holdout(rivals, houses, repeats=10, seed=SEED)
 my_means = my_errors.groupby("model")[["train_rmse", "test_rmse"]].mean()
 my_optimism = my_means["test_rmse"] - my_means["train_rmse"]
 
@@ -418,7 +468,12 @@ my_optimism = my_means["test_rmse"] - my_means["train_rmse"]
 my_gaps = my_errors.assign(gap=my_errors["test_rmse"] - my_errors["train_rmse"]).groupby("model")
 exercise.table(
     "my_optimism",
-    tolerance=1e-4,
+    starter="""
+    amounts = "lotSize + age + livingArea + pctCollege + bedrooms + bathrooms + rooms"
+    rivals = {"small": small, "medium": medium, "pairs": f"{medium} + ({amounts})**2"}
+    my_errors = ...
+    my_optimism = ...
+    """,
     hints=[
         "The result has a row for each repeat and model. Reduce each model's ten rows to one.",
         'Group by `"model"`, take the means of `test_rmse` and `train_rmse`, and subtract.',
@@ -433,8 +488,21 @@ exercise.table(
         "These are medians, which hide the disasters. Take means.": my_gaps["gap"].median,
         "These are totals over the ten repeats. Take means.": my_gaps["gap"].sum,
     },
-    also=[lambda: my_gaps["gap"].mean().reset_index(), lambda: my_optimism[list(models)].to_dict()],
+    also=[lambda: my_gaps["gap"].mean().reset_index(), lambda: my_optimism[list(rivals)].to_dict()],
+    how="`ho.repeated_holdout` returns a row for each repeat and model. Group by model, and "
+    "average the two RMSE columns. Then subtract the mean training RMSE from the mean test "
+    "RMSE.",
+    why="The model with the most coefficients has the most misleading training error. A gap can "
+    "even be negative, because ten splits do not quite average away the luck of easy test "
+    "rows.",
 )
+
+# %% tags=["author"]
+assert my_optimism.idxmax() == "pairs"
+# No split can cost these models a column, so their scores do not depend on the solver.
+for repeat in range(10):
+    design = smf.ols(rivals["pairs"], ho.random_split(houses, seed=SEED + repeat)[0]).exog
+    assert np.linalg.matrix_rank(design / np.abs(design).max(axis=0)) == design.shape[1]
 
 # %% [markdown]
 # ## Two ways to be wrong
@@ -455,13 +523,20 @@ assert estimate < 0 and np.linalg.matrix_rank(smf.ols(large, others).exog) == 90
 assert 0 < smf.ols(medium, others).fit().predict(estate).item() < estate["price"].item()
 alike = others.query("heating == 'hot air' and fuel == 'electric'")
 assert estate[["heating", "fuel", "lotSize"]].iloc[0].tolist() == ["hot air", "electric", 12.2]
+without_estate = ho.repeated_holdout({"medium": medium, "large": large}, others, 100, seed=119)
+calmer = without_estate.groupby("model")["test_rmse"].mean()
+assert round(calmer["large"] - calmer["medium"], -2) == 1200 and gap.mean() > 2 * 1200
 assert len(alike) == 15 and alike["lotSize"].max() < 1.3
 
 # %% [markdown]
-# The large model would pay you to take it away, and this time there was no warning. Its
-# interactions let the price of an acre depend on heating and fuel. Only 15 other houses share this
-# one's combination, none on more than 1.3 acres, and a slope that leans on them is carried out to
-# 12.2.
+# The large model gives a negative price, and this time there was no warning. Here is how. Its
+# interactions give each combination of heating and fuel its own price for an acre. Only 15 other
+# houses share this one's combination, and none has more than 1.3 acres. A slope estimated from so
+# few small lots is mostly luck, and the model multiplies it by 12.2 acres.
+#
+# Is this one house the whole case against the large model? It is much of it. Repeat the 100 splits
+# without the house, and the large model still loses on average, but by only about \\$1,200. The
+# site will meet odd houses too, so we keep it in.
 #
 # So the large model is too easily swayed. The small one, which lost to the medium model on all 100
 # splits, has the opposite fault: it is too stiff. To tell the two faults apart we need to know the
@@ -485,37 +560,76 @@ def simulated_fits(degree, size):
 
 
 # %%
-def draw_town(size=25):
+def draw_town(size=400):
     area = np.linspace(1000, 4000, 200)
-    fig, axes = plt.subplots(1, 3, figsize=(8.5, 3.6), sharey=True)
-    for ax, degree in zip(axes, [1, 2, 8], strict=True):
-        for curve in simulated_fits(degree, size):
-            ax.plot(area, curve(area), color=ho.plots.TRAIN, alpha=0.3, linewidth=0.8)
-        ax.plot(area, true_price(area), "--", color="black", label="Truth")
-        ax.set(title=f"Degree {degree}", xlabel="Floor area (sq ft)", ylim=(-100, 800))
-    axes[0].set(ylabel="Simulated price ($ thousands)")
-    axes[0].legend()
-    fig.suptitle(f"40 fits, each to {size} simulated houses")
+    fig, axes = plt.subplots(2, 3, figsize=(8.5, 6), sharex=True, sharey=True)
+    for row, count in zip(axes, [25, size], strict=True):
+        for ax, degree in zip(row, [1, 2, 8], strict=True):
+            curves = np.array([curve(area) for curve in simulated_fits(degree, count)])
+            ax.plot(area, curves.T, color=ho.plots.TRAIN, alpha=0.3, linewidth=0.8)
+            ax.plot(area, true_price(area), "--", color="black", label="Truth")
+            ax.set(title=f"Degree {degree}, {count:,} houses", ylim=(-100, 800))
+    axes[0, 0].legend()
+    fig.supxlabel("Floor area (sq ft)", fontsize=11)
+    fig.supylabel("Simulated price ($ thousands)", fontsize=11)
     plt.show()
 
 
 ho.plots.slider(draw_town, size=[15, 25, 50, 100, 400, 1600])
 
 # %% [markdown]
-# The straight lines agree with each other, and are all wrong in the same places. That is **bias**:
-# the average fit misses the truth. The curves of degree 8 surround the truth, but each goes its own
-# way. That is **variance**: the fit depends on which houses were drawn. You only ever get one of
-# the 40 curves, so both hurt. Now slide `size` up. Which fault do more houses cure?
+# Look at the top row, where each sample has 25 houses. The straight lines roughly agree with each
+# other, and are all wrong in the same places. That is **bias**: the average fit misses the truth.
+# The curves of degree 8 surround the truth, but each goes its own way. That is **variance**: the
+# fit depends on which houses were drawn. You only ever get one of the 40 curves, so both hurt.
 #
-# For a new house with true mean price $\mu$, and noise of variance $\sigma^2$, the expected squared
-# error falls into three parts. Here $E$ averages over training samples and noise:
+# The slider sets the sample size in the bottom row. With more houses, the curves of degree 8 close
+# in on the truth. The straight lines close in too, but on the wrong answer. More rows cure
+# variance, and leave bias as it was.
 #
-# $$E\big[(y - \hat y)^2\big] = \underbrace{\big(E[\hat y] - \mu\big)^2}_{\text{bias}^2}
-# + \underbrace{E\big[(\hat y - E[\hat y])^2\big]}_{\text{variance}}
-# + \underbrace{\sigma^2}_{\text{noise}}.$$
+# To measure the two faults, take one house of 2,500 square feet, and mark what each of the top
+# row's fits predicts for it.
+
+# %%
+fig, ax = plt.subplots(figsize=(6.8, 3.2))
+for degree in [8, 2, 1]:
+    guesses = np.array([curve(2500) for curve in simulated_fits(degree, 25)])
+    ax.plot(guesses, [f"Degree {degree}"] * 40, "o", color=ho.plots.TRAIN, alpha=0.35)
+    (average,) = ax.plot(guesses.mean(), f"Degree {degree}", "D", color=ho.plots.TEST, markersize=9)
+truth = ax.axvline(true_price(2500), color="black", linestyle="--")
+ax.set(xlabel="Predicted price of one simulated house ($ thousands)", ylim=(-0.5, 2.5))
+fig.legend([truth, average], ["Truth", "Average of 40 fits"], loc="outside upper center", ncols=2)
+plt.show()
+
+# %% tags=["author"]
+at_2500 = {d: np.array([curve(2500) for curve in simulated_fits(d, 25)]) for d in (1, 2, 8)}
+off = {degree: abs(drawn.mean() - true_price(2500)) for degree, drawn in at_2500.items()}
+assert min(off, key=lambda d: off[d] ** 2 + at_2500[d].var()) == 2
+assert max(off, key=lambda d: at_2500[d].var()) == 8
+assert off[1] > 4 * max(off[2], off[8]) and at_2500[8].std() > 1.5 * at_2500[2].std()
+
+# %% [markdown]
+# Bias is the distance from the dashed line to a diamond. Variance is the spread of the dots around
+# their diamond. Now let the house be sold, for a price $y$. Write $\mu$ for its true mean price
+# (the dashed line), $\hat y$ for our prediction (one dot) and $m$ for the average prediction (the
+# diamond). We can walk from the price to the prediction in three steps:
 #
-# Extra terms usually lower the bias and raise the variance. No model of the same inputs can touch
-# the noise.
+# $$y - \hat y = \underbrace{(y - \mu)}_{\text{this sale's luck}}
+# + \underbrace{(\mu - m)}_{\text{the model's fault}}
+# + \underbrace{(m - \hat y)}_{\text{our sample's luck}}.$$
+#
+# Square this, and average over many sales and many training samples, which we write as $E$.
+# Squaring a sum gives the square of each step, and also products of two different steps. But the
+# two kinds of luck each average zero, and have nothing to do with each other, so all the products
+# average zero. Only the three squares remain:
+#
+# $$E\big[(y - \hat y)^2\big] = \underbrace{E\big[(y - \mu)^2\big]}_{\text{noise}}
+# + \underbrace{(\mu - m)^2}_{\text{bias}^2}
+# + \underbrace{E\big[(m - \hat y)^2\big]}_{\text{variance}}.$$
+#
+# Extra terms usually lower the bias and raise the variance, which is known as the **bias-variance
+# trade-off**. It is why lesson 04's test error fell and then climbed. No model of the same inputs
+# can touch the noise.
 
 
 # %% tags=["author"]
@@ -571,6 +685,11 @@ exercise.function(
         ),
     },
     also=[lambda p, truth: [np.mean(p - truth) ** 2, np.var(p)]],
+    how="First average the predictions. The squared bias is the squared distance from that "
+    "average to the truth. The variance is the mean squared distance from each prediction "
+    "to that same average.",
+    why="For this house, degree 1 has much the largest squared bias and degree 8 the largest "
+    "variance. Degree 2, the true shape, has the smallest total.",
 )
 
 # %% [markdown]
@@ -629,16 +748,20 @@ exercise.number(
         ),
     },
     also=[lambda: round(my_band_coverage, 3)],
+    how="`coverage` needs the actual prices, then the lower ends, then the upper ends. The "
+    "prices are in `my_test`, and the ends are the two `mean_ci` columns of `my_ranges`.",
+    why="Far fewer than 95% of the prices are inside, and nothing is broken. The band promises "
+    "to hold the mean price of such houses, and says nothing about a single sale.",
 )
 
 # %% tags=["author"]
 assert my_band_coverage < 0.4
 
 # %% [markdown]
-# That was a mistake on purpose, and a common one in practice: most prices fall outside the band. It
-# is a range for the *mean* price of all houses like this one, and allows only for the variance of
-# the fit. An owner sells one house, which has its own noise as well. A **prediction interval**
-# allows for both. At 95% it is roughly
+# That was a mistake on purpose, and a common one in practice: most prices fall outside the band.
+# The band is a range for the *mean* price of all houses like this one, so it allows only for our
+# sample's luck. An owner sells one house, and that sale has its own luck as well. A **prediction
+# interval** allows for both, by adding their variances. At 95% it is roughly
 #
 # $$\hat y \pm 1.96\sqrt{\text{se}(\hat y)^2 + \hat\sigma^2},$$
 #
@@ -654,6 +777,7 @@ place = np.arange(1, 41)
 fig, ax = plt.subplots()
 ax.vlines(place, shown["obs_ci_lower"], shown["obs_ci_upper"], "0.75", label="Prediction interval")
 ax.vlines(place, shown["mean_ci_lower"], shown["mean_ci_upper"], "black", label="Confidence band")
+ax.axhline(0, color="black", linewidth=0.8)
 ax.plot(place, shown["price"], "o", color=ho.plots.TEST, label="Actual price")
 ax.set(xlabel="Forty test houses, in order of predicted price", ylabel="Price ($ thousands)")
 ax.legend(loc="upper left")
@@ -669,12 +793,55 @@ assert 250_000 < width.median() < 270_000
 assert np.allclose(width / 2, 1.96 * np.sqrt(ranges["mean_se"] ** 2 + medium_fit.scale), rtol=2e-3)
 
 # %% [markdown]
+# The coverage is close to 95%. But coverage is not everything: "between nothing and ten million"
+# would cover every house. Look at the bottom left of the figure.
+#
+# ### Exercise: Would you show this to an owner?
+#
+# The table `ranges` holds the 95% prediction intervals of all the houses in `test`. How many of
+# them start at a negative price? Store the count as `below_zero`.
+
+# %%
+below_zero = (ranges["obs_ci_lower"] < 0).sum()
+
+# %%
+exercise.number(
+    "below_zero",
+    hints=[
+        "You need the lower end of the interval for one house, in every row of `ranges`.",
+        "Comparing a column with 0 gives `True` or `False` in each row, and `.sum()` counts them.",
+    ],
+    mistakes={
+        "That counts the confidence bands. Use the prediction intervals.": lambda: (
+            ranges["mean_ci_lower"] < 0
+        ).sum(),
+        "That is their share. Give the number of houses.": lambda: below_zero / len(ranges),
+        "Those are the intervals that start above zero.": lambda: len(ranges) - below_zero,
+        "That counts only the forty in the figure. Use `ranges`.": lambda: (
+            shown["obs_ci_lower"] < 0
+        ).sum(),
+    },
+    also=[lambda: len(ranges.query("obs_ci_lower < 0"))],
+    how="The lower end of each prediction interval is in `obs_ci_lower`. Comparing that column "
+    "with 0 gives `True` for the intervals that start below zero, and `.sum()` counts each "
+    "`True` as 1.",
+    why="One owner in eight would be told that the house might be worth less than nothing. The "
+    "coverage alone gave no sign of it.",
+)
+
+# %% tags=["author"]
+assert (below_zero, len(ranges)) == (43, 346)
+
+# %% [markdown]
+# So the promise is kept only on average, and partly by offering prices that cannot happen. The
+# model gives a cottage the same margin as a mansion, about \\$130,000 each way. We shall mend that
+# shortly.
+#
 # ### Exercise: Repair the range
 #
-# Over all the houses the promise is kept, but with a range about \\$260,000 wide. The agent would
-# rather be wrong more often and say something useful. Fit `medium` to `my_train`, and get **80%**
-# prediction intervals for `my_test` from `summary_frame`. Store their coverage as `my_coverage`, a
-# share between 0 and 1, unrounded.
+# First, the width. The agent would rather be wrong more often and say something useful. Fit
+# `medium` to `my_train`, and get **80%** prediction intervals for `my_test` from `summary_frame`.
+# Store their coverage as `my_coverage`, a share between 0 and 1, unrounded.
 
 # %%
 my_eighty = smf.ols(medium, my_train).fit().get_prediction(my_test).summary_frame(alpha=0.2)
@@ -707,6 +874,11 @@ exercise.number(
             my_test["price"].between(my_eighty["obs_ci_lower"], my_eighty["obs_ci_upper"]).mean()
         )
     ],
+    how="`alpha` is the share to miss, so an 80% interval needs `alpha=0.2`. The ends for a "
+    "single house are the `obs_ci` columns. Pass them to `coverage`, with the prices in "
+    "`my_test`.",
+    why="This is far nearer to its promise than the band was, because it allows for each sale's "
+    "own luck. It usually comes out above 80%, for a reason that we come to next.",
 )
 
 # %% [markdown]
@@ -719,16 +891,16 @@ exercise.number(
 
 # %%
 size_band = pd.cut(test["livingArea"], [0, 1500, 2500, 6000])
-inside.groupby(size_band).agg(houses="size", coverage="mean").round(2)
+inside.groupby(size_band, observed=True).agg(houses="size", coverage="mean").round(2)
 
 # %% tags=["author"]
 eighty = medium_fit.get_prediction(test).summary_frame(alpha=0.2)
 assert round(coverage(test["price"], eighty["obs_ci_lower"], eighty["obs_ci_upper"]), 2) == 0.87
 assert medium_fit.resid.kurt() > 3
-by_size = inside.groupby(size_band).mean()
+by_size = inside.groupby(size_band, observed=True).mean()
 assert by_size.iloc[0] > 0.98 and by_size.iloc[2] < 0.87
-assert width.groupby(size_band).median().max() < 1.02 * width.median()
-spread = (test["price"] - ranges["mean"]).groupby(size_band).std()
+assert width.groupby(size_band, observed=True).median().max() < 1.02 * width.median()
+spread = (test["price"] - ranges["mean"]).groupby(size_band, observed=True).std()
 assert spread.is_monotonic_increasing
 
 # %% [markdown]
@@ -776,23 +948,47 @@ exercise.figure(
         ),
     },
     also=[lambda: dots(my_train, my_residuals)],
+    how="Fit `medium` to `my_train`, and take its `.resid`, which has one value for each "
+    "training house. Scatter those against the same table's `livingArea`. A line at zero "
+    "helps the eye.",
+    why="The cloud widens to the right: bigger houses have bigger misses. A single width is too "
+    "generous for the small ones, and too tight for the large.",
 )
 
 # %% tags=["author"]
-my_spread = my_residuals.groupby(pd.cut(my_train["livingArea"], [0, 1500, 2500, 6000])).std()
+my_spread = my_residuals.groupby(np.digitize(my_train["livingArea"], [1501, 2501])).std()
 assert my_spread.iloc[2] > 1.3 * my_spread.iloc[0]
+
+# %% [markdown]
+# The residuals fan out, so one width cannot suit all houses. (Unequal spread is also called
+# *heteroscedasticity*.) To build something better we need a score, and neither coverage nor width
+# will do alone, since each can be bought with the other. The **interval score** charges for both.
+# Each house costs the width of its range, plus a fine for every dollar by which its price falls
+# outside. For a range that is meant to miss a share $\alpha$ of the prices, the fine is $2/\alpha$
+# a dollar, which is 20 for a 90% range. That rate is set so that the true 90% range scores best on
+# average: making it wider or narrower does not pay.
+
+
+# %%
+def interval_score(actual, lower, upper, alpha=0.1):
+    """The mean of each range's width plus its fine for missing. Lower is better."""
+    missed_by = np.maximum(lower - actual, 0) + np.maximum(actual - upper, 0)
+    return np.mean(upper - lower + 2 / alpha * missed_by)
+
+
+ninety = medium_fit.get_prediction(test).summary_frame(alpha=0.1)
+round(interval_score(test["price"], ninety["obs_ci_lower"], ninety["obs_ci_upper"]))
 
 # %% [markdown]
 # ### Exercise: Build a better range
 #
-# The agent settles on a range that holds **90%** of prices, and wants it narrow. You may use any
-# inputs, transform the target, or adjust the width in the light of held-out coverage. Write
-# `price_range(known, new)`. It fits a model to the table `known`, and returns a data frame with
-# just two columns, `lower` and `upper`: the range, in dollars, for each row of `new`.
+# That is the medium model's score. Beat it. Write `price_range(known, new)`, which fits a model to
+# the table `known`, and returns a data frame with just two columns, `lower` and `upper`: a **90%**
+# range, in dollars, for each row of `new`. You may use any of the inputs, and transform the target.
 #
-# The check passes it `train`, and the houses of `test` in another order, without their prices.
-# Coverage must be between 88% and 98%, and the median width at most \\$210,000. Develop your ideas
-# on splits of `train`, so that the test rows stay unspent.
+# The check passes it `train`, and the houses of `test` without their prices. An interval score of
+# at most \\$275,000 earns half of the marks, and at most \\$240,000 earns them all. Develop your
+# ideas on splits of `train`, so that the test rows stay unspent.
 
 
 # %%
@@ -804,11 +1000,11 @@ def price_range(known, new):
 
 
 # %%
-def ranges_from(formula, kind="obs", alpha=0.1):
+def ranges_from(formula, kind="obs", alpha=0.1, undo=lambda ends: ends):
     def ends(known, new):
         frame = smf.ols(formula, known).fit().get_prediction(new).summary_frame(alpha=alpha)
-        return pd.DataFrame(
-            {"lower": frame[f"{kind}_ci_lower"], "upper": frame[f"{kind}_ci_upper"]}
+        return undo(
+            pd.DataFrame({"lower": frame[f"{kind}_ci_lower"], "upper": frame[f"{kind}_ci_upper"]})
         )
 
     return ends
@@ -822,21 +1018,28 @@ exercise.intervals(
     points=2,
     call=(train, reordered.drop(columns="price")),
     actual=reordered["price"],
-    coverage=(0.88, 0.98),
-    widest=210_000,
+    level=0.9,
+    thresholds=[275_000, 240_000],
     hints=[
         "What has the form left out? And on which scale might the residuals fan out less?",
-        "Add columns, and set `alpha`. If you model `np.log(price)`, exponentiate both ends.",
+        "Use every column, and set `alpha`. If you model `np.log(price)`, exponentiate both ends.",
     ],
     mistakes={
-        "The medium model's range is too wide. Try more inputs, or a log target.": ranges_from(
-            medium
+        "That is the medium model's range. Try more inputs, and a log target.": ranges_from(medium),
+        "A narrower range from the same model only trades width for fines. Improve the model.": (
+            ranges_from(medium, alpha=0.15)
+        ),
+        "The extra inputs help, but every house still gets the same width. Try a log target.": (
+            ranges_from(f"price ~ {everything}")
+        ),
+        "The log helps. Now give the model the inputs that the form left out.": ranges_from(
+            f"np.log(price) ~ {inputs}", undo=np.exp
         ),
         "That is the confidence band for the mean. An owner sells one house.": ranges_from(
-            f"price ~ {everything}", kind="mean"
+            f"np.log(price) ~ {everything}", kind="mean", undo=np.exp
         ),
         "These are 95% intervals, which are wider than you need.": ranges_from(
-            f"price ~ {everything}", alpha=0.05
+            f"np.log(price) ~ {everything}", alpha=0.05, undo=np.exp
         ),
         "Those ranges are for `test`, whatever the function is given. Predict `new`.": (
             lambda known, new: price_range(known, test)
@@ -846,12 +1049,26 @@ exercise.intervals(
         ),
     },
     also=[
-        ranges_from(f"price ~ {everything}"),
-        ranges_from(f"{medium} + landValue"),
-        ranges_from(medium, alpha=0.15),
-        lambda known, new: np.exp(ranges_from(f"np.log(price) ~ {inputs}")(known, new)),
+        ranges_from(f"np.sqrt(price) ~ {everything}", undo=np.square),
+        ranges_from(f"np.log(price) ~ {everything}", alpha=0.15, undo=np.exp),
     ],
+    how="Fit the log of price to every other column, using only `known`. Ask for prediction "
+    "intervals with `alpha=0.1`, and exponentiate both ends. A fixed margin in logs is a "
+    "fixed percentage in dollars, so dear houses get wider ranges.",
+    why="Better inputs make every range narrower, and a transformed target lets the width grow "
+    "with the price. With a log target, no range starts below zero, and big houses are "
+    "covered as well as small ones.",
 )
+
+# %% tags=["author"]
+for alpha in (0.05, 0.1, 0.15, 0.2, 0.3):
+    assert (
+        interval_score(test["price"], *ranges_from(medium, alpha=alpha)(train, test).T.values)
+        > 290_000
+    )
+logged = price_range(train, test)
+held = test["price"].between(logged["lower"], logged["upper"])
+assert held.groupby(size_band, observed=True).mean().min() > 0.9 and logged["lower"].min() > 0
 
 # %% [markdown]
 # ### Exercise: Write to the agent
@@ -864,18 +1081,20 @@ exercise.intervals(
 # The large model won that test narrowly, and the result depended on which houses happened to be in
 # it. Over 100 such tests the medium model won about two in three, and had the lower average error.
 # The large model learns some of its rules from a handful of houses, so it can go wildly wrong on an
-# unusual one, even quoting a negative price. The medium model's typical error is about \\$68,000,
-# so the site should show a range. That range holds about 95% of prices overall, but owners of big
-# houses should trust it least: their errors are larger, and their range is hardly any wider.
+# unusual one, even quoting a negative price. The medium model's RMSE is about \\$68,000, so the
+# site should show a range. That range holds about 95% of prices overall, but owners of big houses
+# should trust it least: their errors are larger, and their range is hardly any wider.
 
 # %%
 exercise.written(
     "letter",
     points=3,
     rubric=[
-        "Says that one split can pick the wrong model, and cites the repeated splits.",
-        "Gives the medium model's out-of-sample error in dollars, or the width of its range.",
-        "Says that big houses are covered less often, because their errors are more spread out.",
+        "Says that one split can pick the wrong model, and cites the repeated splits (1 point).",
+        "Gives the medium model's out-of-sample error in dollars, or the width of its range (1 "
+        "point).",
+        "Says that big houses are covered less often, because their errors are more spread out "
+        "(1 point).",
     ],
 )
 
@@ -886,7 +1105,8 @@ exercise.written(
 #   look at the worst cases as well as the mean.
 # - Stiff models suffer from bias, and flexible ones from variance. More rows cure only variance.
 # - A warning about rank means that the data cannot settle some coefficient. Find out which.
-# - One house needs a prediction interval. Check its coverage on held-out rows, and within groups.
+# - One house needs a prediction interval. Check its coverage on held-out rows and within groups,
+#   and see that its ends make sense.
 #
 # Some of the large model's interactions may be worth having. Lesson 06 searches for a model that
 # keeps those and drops the rest.
@@ -895,12 +1115,13 @@ exercise.written(
 #
 # ### Quiz: A narrow win
 #
-# On one split, your model's test RMSE is 1% lower than a colleague's. What is the best next step?
+# You and a colleague score your models on the same 100 splits. Each model's RMSE swings by \\$5,000
+# from split to split, but yours is \\$400 to \\$600 lower on every one. What do the splits show?
 # Set `quiz_1` to a letter.
 #
-# - **a.** Break the near tie by comparing the training errors.
-# - **b.** Score both on many shared splits, and study the differences.
-# - **c.** Score both on many splits, and compare each one's best score.
+# - **a.** Little, since the gap is far smaller than the swings.
+# - **b.** That yours does better on these houses, by a little.
+# - **c.** That yours will do better on next year's houses too.
 
 # %%
 quiz_1 = "b"
@@ -908,22 +1129,29 @@ quiz_1 = "b"
 # %%
 exercise.choice(
     "quiz_1",
-    hints=["The large model's first win was about this size.", "What did the histogram show?"],
+    hints=[
+        "Look at the differences, not at the scores.",
+        "What do the two models have in common on each split?",
+    ],
     wrong={
-        "a": "Training error favours the more flexible model, whether or not it predicts better.",
-        "c": "A best score is the luckiest one, and hides every disaster.",
+        "a": "The swings come from easy and hard test rows, which both models share. What "
+        "happens to them when you subtract within a split?",
+        "c": "All 100 splits reuse the same houses. Can they tell you how next year's will differ?",
     },
+    why="Both models sit the same exams, so the swings cancel in the difference, and what is "
+    "left is steady. But repeating adds no new houses, so it cannot speak for next year's.",
 )
 
 # %% [markdown]
-# ### Quiz: A hundred times the houses
+# ### Quiz: Name the cure
 #
-# Suppose that we had 100 times as many training houses from the same market. Whose test RMSE should
-# fall the most? Set `quiz_2` to a letter.
+# A model has a training RMSE of \\$79,000 and a test RMSE of \\$80,000, on average over many
+# splits. A rival reaches \\$65,000 on the same test rows. Which would help the first model most?
+# Set `quiz_2` to a letter.
 #
-# - **a.** The large model's, because much of its error is variance.
-# - **b.** The small model's, because much of its error is bias.
-# - **c.** All would fall alike, because the noise would average out.
+# - **a.** Giving it more inputs.
+# - **b.** Giving it more houses.
+# - **c.** Giving it fewer inputs.
 
 # %%
 quiz_2 = "a"
@@ -931,18 +1159,23 @@ quiz_2 = "a"
 # %%
 exercise.choice(
     "quiz_2",
-    hints=["Which part of the error depends on the sample drawn?", "Move the town's slider."],
+    hints=[
+        "Variance shows as a gap between training error and test error.",
+        "Recall the straight lines in the simulated town.",
+    ],
     wrong={
-        "b": "With 1,600 houses, the simulated town's straight lines were as wrong as ever.",
-        "c": "The noise belongs to the new house. No number of training houses removes it.",
+        "b": "More rows cure variance. Do its two errors suggest that it has much?",
+        "c": "That lowers variance, at the price of more bias. Which of the two is its trouble?",
     },
+    why="Its two errors are close, so it has little variance, and the rival shows that the rest "
+    "is not all noise. The model is missing something, and more rows would not supply it.",
 )
 
 # %% [markdown]
 # ### Quiz: Two ranges
 #
-# With those extra houses, what happens to the medium model's two 95% ranges? Set `quiz_3` to a
-# letter.
+# Suppose that we had 100 times as many training houses. What happens to the medium model's two 95%
+# ranges? Set `quiz_3` to a letter.
 #
 # - **a.** The confidence band and the prediction interval both shrink a lot.
 # - **b.** The prediction interval shrinks a lot, and the band hardly changes.
@@ -959,6 +1192,9 @@ exercise.choice(
         "a": "Even a perfectly known mean leaves single houses scattered around it.",
         "b": "The band measures doubt about the fit alone. What do more rows do to that doubt?",
     },
+    why="More rows shrink the standard error of the fit, which is all that the band allows for. "
+    "The prediction interval is mostly the noise of a single sale, which no number of rows "
+    "removes.",
 )
 
 # %% [markdown] tags=["notes"]
@@ -977,8 +1213,9 @@ exercise.choice(
 # - Many will distrust their own correct answer for the band's coverage. Let them.
 # - The 80% intervals usually cover more than 80%. A few huge errors inflate the residuals' standard
 #   deviation, so the Gaussian interval is too wide for the ordinary house.
-# - "Build a better range" judges coverage and width, not method, so a larger `alpha` can pass. Ask
-#   those who changed it which rows they tuned it on.
+# - In "Build a better range", no `alpha` rescues the medium model. With a log target a larger
+#   `alpha` does help, since those ranges cover too much. Ask those who changed it which rows they
+#   tuned it on.
 # - The 100 splits share their houses, so the spread of their scores divided by ten is not a
 #   standard error for performance on new data.
 #

@@ -17,13 +17,14 @@
 # - test a search without letting it see the test rows;
 # - explain why p-values mislead after a search, and get ones that do not.
 #
-# **Time:** about 75 minutes.
+# **Time:** about 90 minutes.
 
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import seaborn as sns
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
 import heldout as ho
@@ -60,14 +61,31 @@ medium
 # do, because it never rises when a term is added. The test rows would be spent long before the
 # search ended, and cross-validation costs ten fits for every candidate.
 #
-# But the optimism of training error is predictable. Each coefficient that we estimate bends the
-# fit a little towards the noise in the training rows, and by a known amount on average. So we can
-# start from the training error and charge a fee per coefficient. For a model with $n$ rows, an
-# intercept and $p$ slopes, **Akaike's information criterion** is
+# But we can work out *how much* too low the training error is, and correct it. Start with the
+# simplest model, which has one coefficient: it predicts the mean $\bar y$ of its $n$ training
+# prices. Suppose that prices scatter around their true mean with variance $\sigma^2$. From your
+# statistics course, $\bar y$ misses the true mean with variance $\sigma^2/n$.
 #
-# $$\text{AIC} = n \log\frac{\text{SSE}}{n} + 2(p + 1).$$
+# - For a **new** house, that miss comes on top of the house's own noise, as in lesson 05. So the
+#   test MSE is about $\sigma^2 + \sigma^2/n$.
+# - For the **training** houses, the miss helps, because $\bar y$ has moved towards those very
+#   prices. The training MSE is about $\sigma^2 - \sigma^2/n$. (This is why a sample variance
+#   divides by $n - 1$.)
 #
-# The first part rewards a close fit, and the second is the fee. Lower is better.
+# It turns out that every coefficient does the same: it takes $\sigma^2/n$ off the training MSE, and
+# adds about as much to the test MSE. With $k$ coefficients the two are $2k\sigma^2/n$ apart. The
+# training MSE is itself close to $\sigma^2$, so
+#
+# $$\text{test MSE} \approx \text{training MSE} \times \left(1 + \frac{2k}{n}\right).$$
+#
+# Now tidy up. Take logs, use the fact that $\log(1 + x) \approx x$ when $x$ is small, and multiply
+# by $n$. None of this changes which model comes out best. The training MSE is $\text{SSE}/n$, so
+# the right side becomes **Akaike's information criterion**:
+#
+# $$\text{AIC} = n \log\frac{\text{SSE}}{n} + 2k.$$
+#
+# The first part rewards a close fit. The second is a fee, or *penalty*, of 2 for each coefficient,
+# the intercept included. Lower is better.
 #
 # ### Exercise: Write AIC
 #
@@ -93,7 +111,7 @@ def aic(sse, rows, coefficients):
     return ...
 ''',
     hints=[
-        "In the formula, n is `rows` and p + 1 is `coefficients`.",
+        "In the formula, n is `rows` and k is `coefficients`.",
         "`np.log` is the natural logarithm. Divide by `rows` inside it, and multiply outside.",
     ],
     mistakes={
@@ -114,12 +132,17 @@ def aic(sse, rows, coefficients):
         ),
     },
     also=[lambda sse, n, size: n * (np.log(sse) - np.log(n)) + 2 * size],
+    how="Divide the SSE by the rows to get the training MSE, take its natural log, and multiply "
+    "by the rows. Then add 2 for each coefficient.",
+    why="One more coefficient costs 2, so it must lower the first part by more than 2. With "
+    "1,000 rows, that means cutting the SSE by about 0.2%.",
 )
 
 # %% [markdown]
-# Is 2 the right fee? Turned back into dollars, AIC makes a forecast that we can check:
+# That argument had several approximations in it, so let us check it. Undo the tidying and take a
+# square root, and AIC becomes a forecast of the test error in dollars:
 #
-# $$\text{test RMSE} \approx \sqrt{e^{\text{AIC}/n}} = \text{training RMSE} \times e^{(p+1)/n}.$$
+# $$\text{test RMSE} \approx \sqrt{e^{\text{AIC}/n}} = \text{training RMSE} \times e^{k/n}.$$
 #
 # Let us try to fool it. We make 100 columns of simulated noise, which know nothing about any
 # house, and feed more and more of them to `base`, a model with three real inputs. Before you run
@@ -242,6 +265,11 @@ aic_changes
         ),
     },
     also=[lambda: (scores(my_train) - base_aic).sort_values()],
+    how="Fit `base` to `my_train` once, and keep its `.aic`. Then, for each candidate, fit "
+    "`base` plus that one term to the same rows. Store that fit's `.aic` minus the first "
+    "one, under the candidate's name.",
+    why="A search would add the term with the most negative change. A term can raise AIC by at "
+    "most its fee, which is 2 for one column and 4 for the two indicators of `fuel`.",
 )
 
 # %% [markdown]
@@ -249,6 +277,10 @@ aic_changes
 #
 # **Stepwise selection** repeats that step until no move lowers AIC. It is like walking downhill in
 # fog: you take the steepest step that you can see, and stop when every step leads up.
+#
+# Statsmodels has no such search, so we use `ho.step`, which follows R's `step`. The nearest thing
+# in scikit-learn is `SequentialFeatureSelector(LinearRegression(), direction="backward")`, which
+# moves single columns and scores them by cross-validation.
 #
 # A **backward** search starts from a big model and only drops terms. `ho.step` does that unless
 # told otherwise. A categorical input moves with all its indicators, and no input can leave while
@@ -342,6 +374,11 @@ exercise.names(
         ),
     },
     also=[lambda: [t for t in terms(both_ways.formula) if t not in terms(backward.formula)]],
+    how="`terms` turns each search's `.formula` into a set, with every interaction spelt one "
+    "way. Subtracting the set for `backward` from the set for `both_ways` leaves what only "
+    "`both_ways` kept.",
+    why="The smaller model is not just a part of the bigger one. Whether a term pays its fee "
+    "depends on which other terms are already there.",
 )
 
 # %% tags=["author"]
@@ -356,8 +393,8 @@ assert disputed
 #
 # ### Exercise: Raise the fee
 #
-# Search both ways from `base`, within `large`, on `my_train`, using BIC. The fee is `ho.step`'s
-# argument `k`. Store the result in `bic_search`.
+# Search both ways from `base`, within `large`, on `my_train`, using BIC. Following R, `ho.step`
+# calls the fee `k` (which is not the $k$ of our formula). Store the result in `bic_search`.
 
 # %%
 bic_search = ho.step(base, my_train, scope=large, k=np.log(len(my_train)))
@@ -383,6 +420,11 @@ exercise.model(
         ),
     },
     also=[lambda: smf.ols(bic_search.formula, my_train).fit(), lambda: bic_search.fit],
+    how="Start from `base`, on `my_train`, and give `scope=large` so that the search may add "
+    "terms. BIC's fee is the natural log of the number of rows searched, so pass that as "
+    "`k`.",
+    why="Each coefficient must now earn more than three times as much to stay in, so the model "
+    "is smaller. BIC leans towards leaving a weak term out, and AIC towards keeping it.",
 )
 
 # %% tags=["author"]
@@ -433,13 +475,22 @@ exercise.number(
         ),
     },
     also=[lambda: np.sqrt(((my_test["price"] - refitted.predict(my_test)) ** 2).mean())],
+    how="Run `ho.step` from `large` on all of `houses`, and keep only its `.formula`. Fit that "
+    "formula to `my_train` with `smf.ols`. Then score its predictions for `my_test`.",
+    why="The steps are right, but this is not an honest test error. The houses in `my_test` "
+    "were among those that chose the formula.",
 )
 
+# %% tags=["author"]
+design = refitted.model.exog
+assert np.linalg.matrix_rank(design / np.abs(design).max(axis=0)) == design.shape[1]
+
 # %% [markdown]
-# The coefficients never saw your test houses, but the *formula* did. An interaction that happens
-# to suit a few odd houses in `my_test` was kept partly because of them, and is now being praised
-# for predicting them. When information from the test rows reaches the model by any route, we call
-# it **leakage**.
+# Did you find the flaw? The coefficients never saw your test houses, but the *formula* did. Suppose
+# that an interaction happens to suit a few odd houses in `my_test`. The search saw those houses,
+# and kept the term partly because of them. Now the same houses are asked whether the term was a
+# good idea, and of course they say yes. When information from the test rows reaches the model by
+# any route, we call it **leakage**.
 #
 # ### Exercise: Stop the leak
 #
@@ -480,6 +531,10 @@ exercise.number(
             lambda: ho.rmse(my_train["price"], chosen_on_mine.predict(my_train))
         ),
     },
+    how="Choosing terms is a part of fitting, so the search gets only `my_train`. Its result is "
+    "already fitted to those rows. Predict `my_test` with it, and score the predictions.",
+    why="Your test houses had no say in the terms or the coefficients, so this score is honest. "
+    "It is usually higher than the leaky one, though on one split it need not be.",
 )
 
 # %% [markdown]
@@ -535,32 +590,59 @@ assert terms(leaked_both_ways.formula) - terms(base) == terms(
 
 # %% [markdown]
 # The two leaked formulas seem to beat everything, and that is the danger: a leak looks like
-# success. Among the honest five, both searches improve on the large model. But the backward
-# search still fails badly on one split, and loses to the medium model on average. The search from
-# the small start wins by about 1%, and not on every split. After thousands of comparisons, we
-# have done only a little better than a sensible person's first guess.
+# success. Among the honest five, both searches improve on the large model. But the backward search
+# still fails badly on one split, and loses to the medium model on average.
+#
+# The search from the small start wins by about 1%. Is that a real gain? Lesson 05 taught us to
+# distrust a narrow win, so here are 40 more splits. We also enter the medium model with one more
+# input, `landValue`, which no search was offered.
+
+# %%
+finalists = {name: contestants[name] for name in ["medium", "both ways"]}
+finalists["medium + landValue"] = f"{medium} + landValue"
+final = ho.repeated_holdout(finalists, houses, repeats=40, seed=11)
+final = final.pivot(index="repeat", columns="model", values="test_rmse")
+pd.DataFrame(
+    {
+        "mean RMSE": final.mean().round(),
+        "splits that beat medium": final.lt(final["medium"], axis=0).sum(),
+    }
+)
+
+# %% tags=["author"]
+assert 17 <= (final["both ways"] < final["medium"]).sum() <= 23
+assert abs(final["both ways"].mean() / final["medium"].mean() - 1) < 0.006
+assert (final["medium + landValue"] < final["medium"]).all()
+assert round(1 - final["medium + landValue"].mean() / final["medium"].mean(), 2) == 0.09
+
+# %% [markdown]
+# The search now wins about as often as it loses. After thousands of comparisons, it has not clearly
+# done better than a sensible person's first guess. One new input wins every split, and takes 9% off
+# the error.
 #
 # ### Exercise: Advise a colleague
 #
 # A colleague writes: "My backward search beats the medium model. I chose the formula on all the
 # houses, but I refitted it on each of ten training sets, so the test rows were never used." Reply
-# in three or four sentences. Say what is wrong, what the table shows, and what to do.
+# in three or four sentences. Say what is wrong, what the first table shows, and what to do.
 
 # %% [markdown]
-# The test rows were used: their prices helped to choose the terms, so the formula is tuned to
-# them even though the coefficients are not. That makes the test error too low. In the table, the
-# backward formula chosen on all the houses beats the medium model, but the same search run on
-# each split's training rows loses to it on average. Run the whole search inside each split, and
-# report that error.
+# The test rows were used: their prices helped to choose the terms, so the formula is tuned to them
+# even though the coefficients are not. That makes the test error too low. In the first table, the
+# backward formula chosen on all the houses beats the medium model, but the same search run on each
+# split's training rows loses to it on average. Run the whole search inside each split, and report
+# that error.
 
 # %%
 exercise.written(
     "leak_reply",
     points=3,
     rubric=[
-        "Says that the test rows helped to choose the terms, which refitting does not undo.",
-        "Uses the table: the leaked search beats the medium model, and the honest one does not.",
-        "Recommends repeating the search on each split's training rows.",
+        "Says that the test rows helped to choose the terms, which refitting does not undo (1 "
+        "point).",
+        "Uses the table: the leaked search beats the medium model, and the honest one does not "
+        "(1 point).",
+        "Recommends repeating the search on each split's training rows (1 point).",
     ],
 )
 
@@ -591,13 +673,13 @@ ax.set(xlabel="Predicted price ($)", ylabel="Residual: actual − predicted ($)"
 plt.show()
 
 # %% tags=["author"]
-spread = both_ways.fit.resid.groupby(pd.qcut(both_ways.fit.fittedvalues, 4)).std()
+spread = both_ways.fit.resid.groupby(pd.qcut(both_ways.fit.fittedvalues, 4, labels=False)).std()
 assert spread.iloc[-1] > 1.5 * spread.iloc[0]
 
 # %% [markdown]
 # This is a funnel: the dearer the house, the bigger the miss. Lesson 02's remedy, a logged target,
-# is worth trying, and no search among terms would have suggested it. Residuals can also point to
-# an input that the search was never offered.
+# is worth trying, and no search among terms would have suggested it. Residuals can also point to a
+# missing input. Could they have told us about land value?
 #
 # ### Exercise: Ask the residuals what is missing
 #
@@ -643,14 +725,19 @@ exercise.figure(
         ),
     },
     also=[lambda: against_land(train["price"] - both_ways.predict(train))],
+    how="`both_ways.fit.resid` has one residual for each house in `train`. Put those on the "
+    "y-axis, and the same houses' `landValue` on the x-axis. Then label both.",
+    why="The cloud slopes upwards, so land value predicts what the model gets wrong. An input "
+    "that can predict the residuals has something to add.",
 )
 
 # %% tags=["author"]
 assert train["landValue"].corr(both_ways.fit.resid) > 0.3
 
 # %% [markdown]
-# The cloud slopes upwards: the model underprices houses on dear land. No search could repair that,
-# because `landValue` was not in its scope.
+# The cloud slopes upwards: the model underprices houses on dear land. That is the error which
+# `landValue` removed in the table above. A residual plot finds it without any refitting, and no
+# search could, because it was not in the scope.
 #
 # ## Discoveries in pure noise
 #
@@ -693,12 +780,18 @@ exercise.number(
         ),
     },
     also=[lambda: ho.tidy(lucky)["p_value"].iloc[1:].min()],
+    how="Search from the intercept alone, with `only_noise` as the scope. The chosen model's "
+    "p-values are in `.fit.pvalues`. Drop the intercept's, and take the smallest of the "
+    "rest.",
+    why="Every one of these columns is simulated noise, so the true slope is zero however small "
+    "the p-value. The best of 50 tries usually looks like a discovery.",
 )
 
 # %% [markdown]
 # A p-value promises that a useless input will fall below 0.05 only one time in twenty. That holds
-# for an input named *before* looking. The search looked at 50, kept those that chance had
-# flattered most, and handed them to a fit that knows nothing of the others.
+# for an input named *before* looking. Among 50 useless inputs, we should expect two or three to do
+# so by luck, and the search is built to find exactly those. The final fit is told only about the
+# winners, so it computes their p-values as if no others had been tried.
 #
 # The repair is to **split the sample**: choose the terms on one part, and estimate them on
 # another. For the second part, the terms really were named before looking. We try both ways of
@@ -732,44 +825,107 @@ assert 0.4 < fresh_rows.mean() < 0.6
 # twenty below 0.05. Confidence intervals fail and recover in the same way, since a 95% interval
 # leaves out zero exactly when the p-value is below 0.05.
 #
-# Splitting has a price, as each job gets only half of the rows. Can a real effect survive it?
+# ### Splitting mends only one fault
+#
+# So are intervals from fresh rows right? They no longer suffer from the search. But the usual
+# formula also assumes that all errors have the same spread, and we have just seen a funnel. We can
+# test it. Pretend that our 1,728 houses are a whole market, so that the slope fitted to all of them
+# is the truth. Draw 1,000 samples of 200, each house with replacement, and count how often the 95%
+# interval for `livingArea` holds that truth.
+#
+# We try the usual interval, and a **robust** one, which lets each house have its own spread.
+# Statsmodels gives that with `.fit(cov_type="HC3")`. (`sm.OLS` is `smf.ols` for ready-made columns,
+# which is quicker in a loop.)
+
+# %%
+whole_market = smf.ols("price ~ livingArea + bathrooms", houses).fit()
+true_slope = whole_market.params["livingArea"]
+prices, columns = whole_market.model.endog, whole_market.model.exog
+draws = np.random.RandomState(1).randint(len(houses), size=(1000, 200))
+
+held = {"nonrobust": [], "HC3": []}
+for rows in draws:
+    model = sm.OLS(prices[rows], columns[rows])
+    for kind in held:
+        low, high = model.fit(cov_type=kind).conf_int()[1]  # row 1 is livingArea
+        held[kind].append(low <= true_slope <= high)
+print(f"Usual: {np.mean(held['nonrobust']):.0%}. Robust: {np.mean(held['HC3']):.0%}")
+
+# %% tags=["author"]
+assert whole_market.params.index[1] == "livingArea"
+assert 0.86 < np.mean(held["nonrobust"]) < 0.9 and 0.935 < np.mean(held["HC3"]) < 0.96
+
+# %% [markdown]
+# With no search at all, the usual "95%" interval misses more than twice as often as it should. Big
+# houses have the most say in the slope, and they are also the noisiest, which the usual formula
+# does not know. The robust interval comes close to its promise. Lesson 13 explains how it works.
+#
+# So we need both repairs. Splitting has a price, as each job gets only half of the rows. Can a real
+# effect survive it?
 #
 # ### Exercise: Intervals you can report
 #
 # Hide two real inputs among the noise, with the scope `f"livingArea + bathrooms + {only_noise}"`.
-# Choose terms on `my_first` by AIC, starting from `"price ~ 1"`. Then use `my_second` to get valid
-# 95% confidence intervals for the chosen model, intercept included. Store them in
+# Choose terms on `my_first` by AIC, starting from `"price ~ 1"`. Then use `my_second` to get robust
+# (`"HC3"`) 95% confidence intervals for the chosen model, intercept included. Store them in
 # `honest_intervals`, a table with the columns `term`, `conf_low` and `conf_high` (others may stay).
 # Which intervals leave out zero?
 
 # %%
 shortlist = ho.step("price ~ 1", my_first, scope=f"livingArea + bathrooms + {only_noise}")
-honest_intervals = ho.tidy(smf.ols(shortlist.formula, my_second).fit())
+honest_intervals = ho.tidy(smf.ols(shortlist.formula, my_second).fit(cov_type="HC3"))
 honest_intervals[["term", "conf_low", "conf_high"]]
 
+
 # %%
+def robust_table(formula, rows):
+    return ho.tidy(smf.ols(formula, rows).fit(cov_type="HC3"))
+
+
 exercise.table(
     "honest_intervals",
     points=2,
     columns=["term", "conf_low", "conf_high"],
     hints=[
         "Only the formula travels from the first sample to the second.",
-        "Fit the search's `.formula` on `my_second` with `smf.ols`, and pass the fit to `ho.tidy`.",
+        "Fit the search's `.formula` on `my_second` with `cov_type`, and pass the fit to `ho.tidy`.",
     ],
     mistakes={
-        "These intervals come from the rows that chose the terms.": lambda: ho.tidy(shortlist),
-        "You searched again on `my_second`, so those rows are no longer fresh.": (
-            lambda: ho.tidy(
-                ho.step("price ~ 1", my_second, scope=f"livingArea + bathrooms + {only_noise}")
+        "The rows are right, but these are the usual intervals, which assume an equal spread.": (
+            lambda: ho.tidy(smf.ols(shortlist.formula, my_second).fit())
+        ),
+        "These are the search's own intervals, from the rows that chose the terms.": (
+            lambda: ho.tidy(shortlist)
+        ),
+        "These are robust, but they come from the rows that chose the terms.": (
+            lambda: robust_table(shortlist.formula, my_first)
+        ),
+        "You searched again on `my_second`, so those rows are no longer fresh.": lambda: (
+            robust_table(
+                ho.step(
+                    "price ~ 1", my_second, scope=f"livingArea + bathrooms + {only_noise}"
+                ).formula,
+                my_second,
             )
         ),
         "The slopes are right. Keep the intercept's row too.": lambda: honest_intervals.iloc[1:],
         "Half of those rows chose the terms. Estimate on the other half alone.": (
-            lambda: ho.tidy(smf.ols(shortlist.formula, pd.concat([my_first, my_second])).fit())
+            lambda: robust_table(shortlist.formula, pd.concat([my_first, my_second]))
         ),
     },
-    also=[lambda: honest_intervals.set_index("term")[["conf_low", "conf_high"]].sort_index()],
+    also=[
+        lambda: honest_intervals.set_index("term")[["conf_low", "conf_high"]].sort_index(),
+        lambda: ho.tidy(smf.ols(shortlist.formula, my_second).fit(cov_type="HC3", use_t=True)),
+    ],
+    how="Search on `my_first`, and keep only the formula. Fit it to `my_second` with "
+    "`.fit(cov_type='HC3')`, so that the rows are fresh and the intervals allow for unequal "
+    "spread. `ho.tidy` lays them out.",
+    why="Floor area survives on fresh rows. Most of the chosen noise columns now have intervals "
+    "that hold zero, though about one in twenty will still miss it by luck.",
 )
+
+# %% tags=["author"]
+assert honest_intervals.set_index("term").loc["livingArea", "conf_low"] > 0
 
 # %% [markdown]
 # ## Take-aways
@@ -780,7 +936,7 @@ exercise.table(
 #   different models, and the winner still needs a residual plot.
 # - Choosing terms is a part of fitting. To test a search, run all of it inside each split.
 # - After a search, p-values and intervals from the same rows are invalid. Choose on one part of
-#   the sample and estimate on another.
+#   the sample and estimate on another, with robust intervals if the residuals fan out.
 #
 # In lesson 07 we choose terms by thinking, to build a price guide from simulated tractor auctions.
 # Lesson 11 returns to automatic selection, with a method that lets a term in by degrees.
@@ -809,17 +965,20 @@ exercise.choice(
         "b": "That charges for one coefficient, but this input brings several.",
         "d": "That charges for every level, but the baseline has no indicator.",
     },
+    why="Four levels need three indicators, so the fee is 6. The gain of 5 does not cover it, "
+    "and a search would leave this input out.",
 )
 
 # %% [markdown]
 # ### Quiz: Where a search stops
 #
-# A search that goes both ways has stopped. What do you know about its model?
+# A search that goes both ways has stopped, with an AIC of 500. Which of these models, all within
+# its scope, **cannot** have an AIC of 495 on the same rows?
 #
-# - **a.** No allowed move of a single term would lower its AIC.
-# - **b.** No other model in the scope has a lower AIC.
-# - **c.** It has a lower test error than the starting model.
-# - **d.** Each of its terms has a real effect on the target.
+# - **a.** Its model with one more main effect added.
+# - **b.** Its model with two more main effects added.
+# - **c.** Its model with one term swapped for another.
+# - **d.** The model at which a backward search stops.
 
 # %%
 quiz_2 = "a"
@@ -827,12 +986,18 @@ quiz_2 = "a"
 # %%
 exercise.choice(
     "quiz_2",
-    hints=["Which models did the last step look at?", "Recall the two stars in the figure."],
+    hints=[
+        "Which models did the last step look at?",
+        "Count the single moves that lead to each of these.",
+    ],
     wrong={
-        "b": "Our two searches shared a scope, and one stopped at a higher AIC than the other.",
-        "c": "The search never measures test error, and lucky noise can lower AIC.",
-        "d": "The search kept columns of pure noise.",
+        "b": "The search looks only one step ahead. Two terms may help together when neither "
+        "helps alone.",
+        "c": "A swap is two steps, a drop and an add, and the first of them may lead uphill.",
+        "d": "Our two searches shared a scope, and the backward one stopped at a lower AIC.",
     },
+    why="Before stopping, the search tried every single move, and none lowered AIC. It knows "
+    "nothing about models that are two or more moves away.",
 )
 
 # %% [markdown]
@@ -841,9 +1006,9 @@ exercise.choice(
 # An analyst searches 80 inputs on 300 rows, keeps 9, and reports that one has a p-value of 0.01.
 # What would best show whether that effect is real?
 #
-# - **a.** Refit the 9 inputs on the same rows with `smf.ols`.
-# - **b.** Fit the same 9 inputs on rows that the search never saw.
-# - **c.** Split the same 300 rows now, and refit on one half.
+# - **a.** Refit the 9 inputs on the 300 rows, with robust intervals.
+# - **b.** Refit the 9 inputs on 150 rows collected afterwards.
+# - **c.** Refit the 9 inputs on a random 150 of the 300 rows.
 # - **d.** Check that dropping the input would raise the AIC.
 
 # %%
@@ -854,15 +1019,17 @@ exercise.choice(
     "quiz_3",
     hints=["What made this input stand out?", "Luck stays with the rows in which it happened."],
     wrong={
-        "a": "The same rows and terms give the same p-value again.",
-        "c": "It is too late: both halves have already helped to choose the terms.",
+        "a": "Robust intervals allow for unequal spread. They know nothing of the search.",
+        "c": "It is too late to split: all 300 rows have already helped to choose the terms.",
         "d": "That is why the search kept it, and it is just as true of lucky noise.",
     },
+    why="Among 80 useless inputs, a p-value of 0.01 is no surprise. A real effect will show "
+    "again in new rows, and luck will not.",
 )
 
 # %% [markdown] tags=["notes"]
-# **Timing.** AIC and the step by hand, 20 minutes; the searches, 15; leakage, 15; residuals, 10;
-# inference after selection, 15. For two meetings, break before "What AIC cannot see".
+# **Timing.** AIC and the step by hand, 20 minutes; the searches, 15; leakage, 20; residuals, 10;
+# inference after selection, 25. For two meetings, break before "What AIC cannot see".
 #
 # **What students find hard.**
 #
@@ -876,6 +1043,6 @@ exercise.choice(
 # **Discussion.**
 #
 # - Is trying five models by hand and reporting the best any different from a stepwise search?
-# - The search gained about 1%. Would offering it `landValue` gain more? Try it.
+# - Would a search that is offered `landValue` beat the medium model with it? Try it.
 # - We picked the best of five models on the same ten splits that scored them. Is that a leak too?
 #   How large could it be, beside a search through thousands?
