@@ -1062,7 +1062,7 @@ exercise.table(
 # %% tags=["author"]
 shuffled_mse = contest(train, test)
 assert future_mse["hour"] < shuffled_mse["hour"]
-assert pd.Timestamp("2011-10-19").dayofyear == 292
+assert pd.Timestamp("2011-10-19").day_of_year == 292
 assert shuffled_mse["hour and day"] < 0.95 * shuffled_mse["hour"]
 assert future_mse["hour and day"] > 2 * max(future_mse["hour"], shuffled_mse["hour and day"])
 trend = smf.ols(rivals["hour and day"], past).fit()

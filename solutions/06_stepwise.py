@@ -888,7 +888,7 @@ exercise.table(
     columns=["term", "conf_low", "conf_high"],
     hints=[
         "Only the formula travels from the first sample to the second.",
-        "Fit the search's `.formula` on `my_second` with `cov_type`, and pass the fit to `ho.tidy`.",
+        "Fit the search's `.formula` on `my_second` with `cov_type`, then call `ho.tidy`.",
     ],
     mistakes={
         "The rows are right, but these are the usual intervals, which assume an equal spread.": (
