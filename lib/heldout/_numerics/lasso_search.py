@@ -33,7 +33,7 @@ class PenaltySearch:
 
     def coefficients(self, penalty: float) -> Floats:
         """The intercept and slopes at any penalty, in the data's own units."""
-        above = np.count_nonzero(self.grid >= penalty)
+        above = int(np.sum(self.grid >= penalty))
         values = self.path[max(above - 1, 0)]
         if above and self.grid[above - 1] != penalty:
             with one_thread():
