@@ -1,10 +1,12 @@
 """Judge plain data against a key. One judge serves JupyterLab, batch grading and nbgrader."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
 from heldout_grader.answers.key import Exercise, Plain
 from heldout_grader.answers.problems import Problem
+from heldout_grader.answers.slips import UNEXPLAINED, explanation, gist
 from heldout_grader.answers.wording import WORDING
 
 # The values may be right, but they were not come by as asked.
@@ -90,4 +92,16 @@ def judge(exercise: Exercise, answer: Plain) -> Verdict:
                 break
             scored = f" {sentence}" if problem.code == "threshold" else ""
             return Verdict("mistake", score, mistake.message + scored)
+    if problem.code in UNEXPLAINED and exercise.slips and exercise.rule.numbers_in:
+        with suppress(*MALFORMED):
+            found = gist(exercise.rule.numbers_in(answer))
+            sentence += explanation(exercise.slips, found, exercise.rules)
     return Verdict("wrong", score, sentence)
+
+
+def is_unexplained(exercise: Exercise, answer: Plain) -> bool:
+    """Whether the answer is wrong, and its verdict would not say why."""
+    _, problem = _assess(exercise, answer)
+    if not problem or problem.code not in UNEXPLAINED:
+        return False
+    return judge(exercise, answer).message == problem.sentence(exercise.name)

@@ -52,6 +52,8 @@ class Exercise:
     part: int = 0
     # The figure to aim for, as a PNG in base64.
     target: str = ""
+    # What small changes to the solution give. Nobody wrote these, so they are not `mistakes`.
+    slips: list[Plain] = field(default_factory=list)
 
     @property
     def rule(self) -> Kind:

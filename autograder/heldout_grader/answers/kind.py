@@ -39,6 +39,10 @@ class Kind:
     check_form: Callable[[Plain, Plain], None] = _anything_goes
     # The exercise with probes that its student has not met.
     afresh: Callable[["Exercise", Random], "Exercise"] = lambda exercise, chance: exercise
+    # An answer's numbers, by which a derived slip is known. Without them, none is derived.
+    numbers_in: Callable[[Plain], list[Any]] | None = None
+    # May be worked out on paper, from printed figures.
+    is_typed: bool = False
     starter: str = "{name} = ..."
     # The problem of a cell that holds new code, but leaves nothing in the variable.
     nothing_stored: str = "not_stored"

@@ -96,3 +96,25 @@ WORDING = {
     "ends_swapped": "{subject} gives lower ends that lie above its upper ends.",
     "width": "{subject} covers enough rows, but with intervals that are wider than allowed.",
 }
+
+# Said of a value, since the same one may have been reached in some other way.
+SLIP_SENTENCE = " That is what you would get by {}."
+# By the kind of change to the solution. Constants and the solution's own names are not given away.
+SLIP_WORDING = {
+    "instead": "using `{}` in place of `{}`",
+    "unwanted": "using `{}` where something else is needed",
+    "exchanged": "having `{}` and `{}` the wrong way round",
+    "mixed_up": "using one of your own results in place of another",
+    "left_out": "leaving out `{}`",
+    "no_term": "leaving out one of the parts that are {}",
+    "no_item": "leaving out one of the things that were asked for",
+    "no_selection": "keeping every row, where only some are wanted",
+    "operator": "using `{}` at a step that needs `{}`",
+    "reversed": "having the two sides of a `{}` the wrong way round",
+    "brackets": "leaving out the brackets around a `{}`",
+    "number": "using {} where another number is needed",
+    "added": "applying `{}` where it is not wanted",
+    "too_early": "applying `{}` to each side of a `{}`, and not to its result",
+    "too_late": "applying `{}` after a `{}`, and not before it",
+    "order": "applying `{}` before `{}`, and not after it",
+}

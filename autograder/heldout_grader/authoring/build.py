@@ -7,6 +7,7 @@ from heldout_grader.authoring.derive import derive_key
 from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.master_run import MasterRun, record, record_if_available
 from heldout_grader.authoring.notebooks import notebook_text, solved_notebook, student_notebook
+from heldout_grader.authoring.slips.deriving import with_slips
 from heldout_grader.errors import UserError
 from heldout_grader.files import copy_files, write_text
 from heldout_grader.marking.workers import Workers
@@ -33,6 +34,7 @@ def build(master: Master, folder: Path, workers: Workers, solved: Path | None = 
         write_text(solved / f"{master.name}.ipynb", solutions)
     else:
         key = build_key(master, workers)
+    key = with_slips(key, master.files(), workers)
     write_text(folder / f"{master.name}.ipynb", notebook_text(student_notebook(key)))
     copy_files(master.paths_of(key.files), folder)
     for outdated in folder.glob(key_path(Path(), master.name, "?" * len(key.id)).as_posix()):

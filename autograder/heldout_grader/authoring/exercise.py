@@ -29,6 +29,7 @@ from heldout_grader.answers.kinds.scored import METRICS
 from heldout_grader.answers.kinds.table import plain_column
 from heldout_grader.answers.numbers import FEWEST_DIGITS, MOST_DIGITS
 from heldout_grader.answers.problems import Problem
+from heldout_grader.authoring.as_printed import as_printed
 
 PROBE_ROWS = 30
 TINY = 1e-9
@@ -53,8 +54,15 @@ class Common(TypedDict, total=False):
     starter: str
 
 
-def _take_declaration(namespace: dict[str, Any]) -> Plain | None:
-    return declared.pop() if declared else None
+def _take_declaration(namespace: dict[str, Any], solution: str) -> Plain | None:
+    if not declared:
+        return None
+    fields = declared[-1]["exercise"]
+    mistakes = [Mistake(**mistake) for mistake in fields["mistakes"]]
+    fields["accepted"] += as_printed(
+        Exercise(**fields | {"mistakes": mistakes}), solution, namespace
+    )
+    return declared.pop()
 
 
 def _namespace() -> dict[str, Any]:

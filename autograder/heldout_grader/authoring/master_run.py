@@ -93,14 +93,15 @@ def _run(
     shown: bool = False,
 ) -> MasterRun:
     seeded = any("seed(" in cell.source for cell in cells)
-    files = master.files()
+    files, solution = master.files(), ""
     steps = [Step(call=f"{OPENED_FILES}:watch_files", arguments=(list(files) if watch else [],))]
     for cell in cells:
+        solution = cell.source if cell.role == Role.SOLUTION else solution
         visible = cell.role not in {Role.AUTHOR, Role.DECLARATION}
         is_last = cell.role == Role.DECLARATION
         steps += [
             Step(cell.source, shown and visible),
-            Step(call=TAKE_DECLARATION),
+            Step(call=TAKE_DECLARATION, arguments=(solution,)),
             _watching(cell, seeded) if watch else Step(),
             Step(call=f"{OPENED_FILES}:take_opened"),
             Step(call=TARGET, arguments=(cell.exercise,)) if watch and is_last else Step(),

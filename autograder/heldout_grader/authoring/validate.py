@@ -74,6 +74,7 @@ def _without_numbers(key: Key) -> Key:
             probe={},
             rules={},
             accepted=[],
+            slips=[],
             target="",
             mistakes=[replace(m, answer={}) for m in e.mistakes],
         )

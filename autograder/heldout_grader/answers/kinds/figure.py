@@ -240,4 +240,22 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
                 raise Problem("axis_label", axis=axis)
 
 
-KIND = Kind(capture, compare, nothing_stored="empty_axes", built_in_stages=True, on_pyplot=True)
+def numbers_in(answer: Plain) -> list[Any]:
+    """Whether they are drawn as dots, bars or lines, and in whichever order."""
+    layers = [
+        layer
+        for panel in answer["panels"]
+        for layer in (panel["points"], panel["bars"], *panel["lines"])
+        if not _is_guide(_array(layer))
+    ]
+    return [value for pair in sorted(chain(*layers)) for value in pair]
+
+
+KIND = Kind(
+    capture,
+    compare,
+    numbers_in=numbers_in,
+    nothing_stored="empty_axes",
+    built_in_stages=True,
+    on_pyplot=True,
+)

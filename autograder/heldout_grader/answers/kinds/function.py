@@ -134,4 +134,18 @@ def check_form(answer: Plain, rules: Plain) -> None:
             table.check_form(answer["results"][0], rules["table"])
 
 
-KIND = Kind(capture, compare, form=form, check_form=check_form, afresh=afresh, is_function=True)
+def numbers_in(answer: Plain) -> list[Any]:
+    if parts := answer.get("results") or answer.get("parts"):
+        return [item for part in parts for item in numbers_in(part)]
+    return number.numbers_in(answer) if "number" in answer else table.numbers_in(answer)
+
+
+KIND = Kind(
+    capture,
+    compare,
+    form=form,
+    check_form=check_form,
+    afresh=afresh,
+    numbers_in=numbers_in,
+    is_function=True,
+)

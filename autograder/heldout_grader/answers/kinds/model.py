@@ -255,4 +255,8 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
     raise Problem("other_rows" if same_terms and sizes else "predictions")
 
 
-KIND = Kind(capture, compare)
+def numbers_in(answer: Plain) -> list[Any]:
+    return next(iter(answer["predictions"]), [])
+
+
+KIND = Kind(capture, compare, numbers_in=numbers_in)

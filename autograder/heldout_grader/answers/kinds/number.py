@@ -44,4 +44,8 @@ def compare(answer: Plain, reference: Plain, rules: Plain) -> None:
     raise Problem("high" if found > wanted else "low", found=f"{found:.7g}")
 
 
-KIND = Kind(capture, compare, check_form=check_form)
+def numbers_in(answer: Plain) -> list[Any]:
+    return [answer["number"]]
+
+
+KIND = Kind(capture, compare, check_form=check_form, numbers_in=numbers_in, is_typed=True)

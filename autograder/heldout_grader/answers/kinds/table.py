@@ -339,10 +339,16 @@ def check_form(answer: Plain, form: Plain) -> None:
         raise Problem("type", wanted="numbers", found="text")
 
 
+def numbers_in(answer: Plain) -> list[Any]:
+    return [item for column in answer["columns"].values() if is_numeric(column) for item in column]
+
+
 KIND = Kind(
     capture,
     compare,
     form=lambda exercise: ({}, form_of(exercise.reference or {})),
     check_form=check_form,
+    numbers_in=numbers_in,
+    is_typed=True,
     built_in_stages=True,
 )
