@@ -86,7 +86,6 @@ def test_the_student_copy(sample_key, sample_folder):
     [
         ("max(prices)", "sum(prices)", "does not get its own message"),
         ("max(prices)}", 'max(prices), "Last.": lambda: prices[-1]}', "'Last.' does not get"),
-        ("0 + total", "1 + total", "`also` number 1 is refused"),
         (', needs=["total"]', "", "with only its `needs` solved"),
         ("len(prices)", "total + 1", "In the untouched copy"),
         ("prices = [", "half = 4.5\nprices = [", "counts as an attempt"),

@@ -86,11 +86,10 @@ def _compare_result(result: Plain, reference: Plain, rules: Plain, subject: str)
 
 
 def same_result(result: Plain, reference: Plain, rules: Plain) -> bool:
-    if not result:
-        return False
     try:
         _compare_result(result, reference, rules, "")
-    except Problem:
+    except (Problem, KeyError, ValueError):
+        # It may be of another shape, or missing.
         return False
     return True
 
