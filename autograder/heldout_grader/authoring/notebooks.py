@@ -32,6 +32,12 @@ def notebook_text(notebook: Notebook) -> str:
     return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
 
 
+def question_output(key: Key, exercise: str) -> dict[str, Any]:
+    """What `question` would show the student whose key this is."""
+    text = next(e.question for e in key.exercises if e.name == exercise)
+    return {"output_type": "display_data", "data": {"text/markdown": text}, "metadata": {}}
+
+
 def cell_metadata(cell: LessonCell, key: Key) -> dict[str, Any]:
     """nbgrader's view of a cell. A check or written cell's `grade_id` is its exercise's name."""
     if cell.role not in {Role.SETUP, Role.ANSWER, Role.CHECK, Role.WRITTEN}:

@@ -33,7 +33,10 @@ def _key_of(submitted: Submitted, path: Path) -> Key:
 def mark_own_notebook(path: Path, workers: Workers) -> tuple[Key, Marked]:
     submitted = read_submission(path.read_bytes(), path.name)
     key = _key_of(submitted, path)
-    if submitted.student_id:
+    key = key.for_student(submitted.student_id)
+    if key.awaits_id:
+        raise UserError(f"{path} has an empty STUDENT_ID. Type your id there, and save.")
+    if submitted.student_id and not key.variants:
         seed = f"SEED = {personal_seed(submitted.student_id)}"
         key = key.with_source(Role.SEED, lambda _: seed)
     prove_sandbox(workers)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,18 @@ if TYPE_CHECKING:
 
 # Half a core doubles every time. A submission may overrun once, and Gradescope allows 10 minutes.
 LIMITS = Limits(cell_seconds=60, notebook_seconds=220)
+NOT_YOURS = (
+    "STUDENT_ID must be your own student id or email address, as Gradescope has it. Correct it, "
+    "run all cells, and answer the questions that it then shows."
+)
+
+
+def _identifiers(root: Path) -> dict[str, str]:
+    """Of whoever handed in. Gradescope has a student id only if the course's roster does."""
+    path = root / "submission_metadata.json"
+    users = json.loads(path.read_bytes()).get("users") if path.exists() else None
+    fields = {"id": "sid", "email": "email"}
+    return {kind: str(users[0][f]) for kind, f in fields.items() if users and users[0].get(f)}
 
 
 def _not_graded(causes: list[str]) -> dict[str, Any]:
@@ -52,6 +65,7 @@ def results(record: "Record", assignment: Assignment) -> dict[str, Any]:
 def run(root: Path, lesson: str, sandbox: bool) -> dict[str, Any]:
     with Workers(sandbox, hidden=[root / "source" / "course", root / "results"]) as workers:
         from heldout_grader.classroom.grading.assessment import assess
+        from heldout_grader.classroom.grading.own_key import ClassList
         from heldout_grader.classroom.intake.collecting import collect_one
         from heldout_grader.sandbox.trial import prove_sandbox
 
@@ -61,9 +75,15 @@ def run(root: Path, lesson: str, sandbox: bool) -> dict[str, Any]:
             submission = collect_one(root / "submission", lesson)
         except UserError as cause:
             return _not_graded([str(cause)])
-        record, _ = assess(submission, "once", assignment, workers, LIMITS)
+        submission = replace(submission, identifiers=_identifiers(root))
+        everyone = ClassList(assignment, [submission])
+        record, _ = assess(submission, "once", everyone, workers, LIMITS)
     if not record.digest:
         raise UserError(" ".join(record.concerns))
+    # No classmate's id is known here. But the student reads this at once, and can hand in again.
+    is_known = "id" in submission.identifiers or not record.typed_id
+    if record.marked_id and is_known and not everyone.is_own(record.typed_id, record.id):
+        return _not_graded([NOT_YOURS])
     return results(record, assignment)
 
 

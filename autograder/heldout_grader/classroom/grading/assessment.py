@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from heldout_grader.answers.key import tidy_id
 from heldout_grader.answers.problems import describe_error
-from heldout_grader.authoring.derive import personal_key
 from heldout_grader.classroom.grading.choosing import choose
 from heldout_grader.classroom.grading.outcomes import misplaced_answers, outcome_of, short_digest
+from heldout_grader.classroom.grading.own_key import ClassList, key_for
 from heldout_grader.classroom.grading.work import Work, arrange
 from heldout_grader.classroom.intake.collecting import Candidate, Submission
-from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.classroom.store.records import Record
 from heldout_grader.errors import UserError
 from heldout_grader.marking.mark import mark
@@ -18,17 +17,7 @@ from heldout_grader.marking.verdicts import Marked
 from heldout_grader.marking.workers import Workers
 from heldout_grader.sandbox.protocol import Limits
 from heldout_grader.sandbox.supervisor import Clock
-from heldout_grader.student.checking import seed_of
 from heldout_grader.submission.reading import Submitted, Unreadable, read_submission
-
-NO_ID = (
-    "STUDENT_ID was left empty or is not an id between quotes, so this was marked on the numbers "
-    "that an empty id gives."
-)
-NOT_PERSONAL = (
-    "The notebook has a STUDENT_ID, but was marked on the common numbers: the lesson was not "
-    "released with --personal."
-)
 
 
 def digest_of(submission: Submission) -> str:
@@ -52,14 +41,11 @@ def _reason_for_zero(marked: Marked) -> list[str]:
 
 
 def _assess_file(
-    record: Record, submitted: Submitted, assignment: Assignment, workers: Workers, clock: Clock
+    record: Record, submitted: Submitted, everyone: ClassList, workers: Workers, clock: Clock
 ) -> tuple[Record, Work]:
-    key, concerns = assignment.key, []
-    typed_id = tidy_id(submitted.student_id)
-    if assignment.personal:
-        key = personal_key(assignment.master, key, seed_of(typed_id), workers)
-    if assignment.personal != bool(typed_id):
-        concerns.append(NOT_PERSONAL if typed_id else NO_ID)
+    assignment, typed_id = everyone.assignment, tidy_id(submitted.student_id)
+    marked_id, concerns = everyone.id_to_mark(typed_id, record.id)
+    key = key_for(assignment, marked_id, workers)
     marked = mark(submitted, key, workers, clock, assignment.files, share=assignment.follow_through)
     tries = [
         f"{name} was not right at its last check, and its final value counted."
@@ -76,6 +62,7 @@ def _assess_file(
         record,
         limits=repr(clock.limits) if marked.troubles else "",
         typed_id=typed_id,
+        marked_id=key.student,
         outcomes=outcomes,
         notes=[
             *record.notes,
@@ -88,7 +75,7 @@ def _assess_file(
 
 
 def _assess(
-    record: Record, submission: Submission, assignment: Assignment, workers: Workers, clock: Clock
+    record: Record, submission: Submission, everyone: ClassList, workers: Workers, clock: Clock
 ) -> tuple[Record, Work]:
     def assess_candidate(candidate: Candidate) -> tuple[Record, Work]:
         try:
@@ -98,17 +85,18 @@ def _assess(
         submitted = read_submission(data, candidate.name)
         chosen = replace(record, file=candidate.name, timestamp=candidate.timestamp)
         try:
-            return _assess_file(chosen, submitted, assignment, workers, clock)
+            return _assess_file(chosen, submitted, everyone, workers, clock)
         except Unreadable as cause:
             raise type(cause)(f"{candidate.name}: {cause}") from None
 
-    return choose(record, submission, assignment.name, assess_candidate)
+    return choose(record, submission, everyone.assignment.name, assess_candidate)
 
 
 def assess(
-    submission: Submission, digest: str, assignment: Assignment, workers: Workers, limits: Limits
+    submission: Submission, digest: str, everyone: ClassList, workers: Workers, limits: Limits
 ) -> tuple[Record, Work]:
     """Raises only if the workers have ended: one student's file must not stop the class."""
+    assignment = everyone.assignment
     record = Record(
         submission.id,
         submission.name,
@@ -123,7 +111,7 @@ def assess(
     )
     clock = Clock(limits)
     try:
-        record, work = _assess(record, submission, assignment, workers, clock)
+        record, work = _assess(record, submission, everyone, workers, clock)
     except Exception as error:
         workers.require_open()
         # Without a digest, the next run tries again.

@@ -1,11 +1,13 @@
 """Which key marks a student, and whose questions they are marked on."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from heldout_grader.answers.key import Key, tidy_id
 from heldout_grader.authoring.derive import personal_key
 from heldout_grader.classroom.lms.roster import read_roster, take_attendance
 from heldout_grader.classroom.store.folder import Assignment
+from heldout_grader.classroom.store.records import Record
 from heldout_grader.classroom.store.students import Student, fold
 from heldout_grader.marking.workers import Workers
 from heldout_grader.student.checking import seed_of
@@ -39,15 +41,28 @@ def _spellings(student: Student) -> set[str]:
     return {_plain(form) for text in known for form in (text, text.partition("@")[0])}
 
 
+def shared_ids(records: Sequence[Record]) -> dict[str, list[str]]:
+    """By student, a concern if another was marked on the same questions of a problem set."""
+    uses = Counter(record.marked_id for record in records if record.marked_id)
+    return {
+        record.id: [
+            f"Another student also has the STUDENT_ID “{record.marked_id}”, and so the same "
+            "questions. Grade with --roster, and each is marked on those of their own id."
+        ]
+        for record in records
+        if uses[record.marked_id] > 1
+    }
+
+
 class ClassList:
     """Everyone who handed in or is on the roster, with all the ids that each is known by."""
 
     def __init__(self, assignment: Assignment, handed_in: Sequence[Student]) -> None:
-        self._assignment = assignment
+        self.assignment = assignment
         self._students = {student.id: student for student in handed_in}
         absent = []
         if assignment.key.variants and assignment.roster.exists():
-            attendance = take_attendance(read_roster(assignment.roster), handed_in)
+            attendance = take_attendance(read_roster(assignment.roster), [*self._students.values()])
             absent = attendance.missing
             for own_id, listed in attendance.listed.items():
                 identifiers = {**listed.identifiers, **self._students[own_id].identifiers}
@@ -55,14 +70,25 @@ class ClassList:
         everyone = [*self._students.values(), *absent]
         self._taken = {spelling for student in everyone for spelling in _spellings(student)}
 
+    def still_stands(self, record: Record) -> bool:
+        """A roster or a late classmate can show whose a typed id is."""
+        if not (self.assignment.key.variants and record.outcomes):
+            return True
+        marked_id, concerns = self.id_to_mark(record.typed_id, record.id)
+        said = [concern for concern in record.concerns if concern.startswith("STUDENT_ID ")]
+        return (marked_id, concerns) == (record.marked_id, said)
+
+    def is_own(self, typed: str, student_id: str) -> bool:
+        return bool(typed) and _plain(typed) in _spellings(self._students[student_id])
+
     def id_to_mark(self, typed: str, student_id: str) -> tuple[str, list[str]]:
         """The id whose questions count for this student, and any concern about it."""
         typed = tidy_id(typed)
-        if not self._assignment.key.variants:
-            differs = self._assignment.personal != bool(typed)
+        if not self.assignment.key.variants:
+            differs = self.assignment.personal != bool(typed)
             return typed, [NOT_PERSONAL if typed else NO_ID] if differs else []
         student = self._students[student_id]
-        if typed and _plain(typed) in _spellings(student):
+        if self.is_own(typed, student_id):
             return typed, []
         known = [student.identifiers[kind] for kind in TYPED_KINDS if kind in student.identifiers]
         if typed and _plain(typed) not in self._taken:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from heldout_grader.answers.key import Exercise
 from heldout_grader.classroom.grading.late import Policy, lateness, load_policy
+from heldout_grader.classroom.grading.own_key import shared_ids
 from heldout_grader.classroom.lms.roster import Attendance, read_roster, take_attendance
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.classroom.store.nbgrader_db import Entry, NbgraderDatabase
@@ -118,6 +119,8 @@ def standings_of(assignment: Assignment) -> tuple[list[Standing], list[str]]:
     attendance = Attendance({}, [], [])
     if assignment.roster.exists():
         attendance = take_attendance(read_roster(assignment.roster), records)
+    shared = shared_ids(records)
+    records = [replace(r, concerns=[*r.concerns, *shared.get(r.id, [])]) for r in records]
     students = [_as_listed(record, attendance.listed.get(record.id, record)) for record in records]
     policy, notes = load_policy(assignment.late_policy), list[str]()
     if policy:

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 
 from heldout_grader.classroom.grading.assessment import assess, digest_of
+from heldout_grader.classroom.grading.own_key import ClassList
 from heldout_grader.classroom.grading.work import autograded_notebook, work_html
 from heldout_grader.classroom.intake.collecting import Submission
 from heldout_grader.classroom.store.folder import Assignment
@@ -63,6 +64,7 @@ def grade_class(
     prove_sandbox(workers)
     gradebook = NbgraderDatabase(assignment.gradebook, assignment.name)
     earlier = load_records(assignment)
+    everyone = ClassList(assignment, [*earlier.values(), *submissions])
     entered = {
         student: {name: entry.auto for name, entry in entries.items() if entry.auto is not None}
         for student, entries in gradebook.entries().items()
@@ -73,6 +75,7 @@ def grade_class(
         return (
             (record.version, record.digest) == (assignment.version, digest)
             and not record.try_again
+            and everyone.still_stands(record)
             and record.limits in ("", repr(limits))
             and entered.get(record.id) == scores
             and assignment.autograded(record.id).is_file()
@@ -80,9 +83,12 @@ def grade_class(
 
     def grade(submission: Submission, digest: str) -> Record:
         before = earlier.get(submission.id)
-        record, work = assess(submission, digest, assignment, workers, limits)
+        record, work = assess(submission, digest, everyone, workers, limits)
         notebook = assignment.autograded(record.id)
-        write_text(notebook, json.dumps(autograded_notebook(work, key, record)))
+        write_text(
+            notebook,
+            json.dumps(autograded_notebook(work, key.for_student(record.marked_id), record)),
+        )
         write_receipts(record, notebook.parent)
         messages = {name: outcome.message for name, outcome in record.outcomes.items()}
         changed = _changed_exercises(before, record)

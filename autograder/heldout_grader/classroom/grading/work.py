@@ -13,6 +13,7 @@ from heldout_grader.authoring.notebooks import (
     cell_metadata,
     make_cell,
     make_notebook,
+    question_output,
 )
 from heldout_grader.classroom.grading import markup
 from heldout_grader.classroom.store.records import Record
@@ -104,6 +105,8 @@ def _lesson_cell(cell: LessonCell, key: Key, record: Record) -> dict[str, Any]:
     made = make_cell(
         cell.id, cell.source, cell.role not in MARKDOWN_ROLES, cell_metadata(cell, key)
     )
+    if cell.role == Role.QUESTION and key.student:
+        made["outputs"] = [question_output(key, cell.exercise)]
     if cell.role == Role.CHECK and (outcome := record.outcomes.get(cell.exercise)):
         stream = "stdout" if outcome.status == "right" else "stderr"
         made["outputs"] = [Output(stream, outcome.message).for_notebook()]

@@ -1,7 +1,7 @@
 """One student's notebook, solved."""
 
 from heldout_grader.answers.key import tidy_id
-from heldout_grader.authoring.notebooks import Notebook
+from heldout_grader.authoring.notebooks import Notebook, question_output
 from heldout_grader.classroom.release.handout import handout_notebook
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.errors import UserError
@@ -27,7 +27,6 @@ def solved_for(assignment: Assignment, student_id: str) -> Notebook:
         elif ours.role in {Role.ANSWER, Role.WRITTEN}:
             source = exercises[ours.exercise].solution
         elif ours.role == Role.QUESTION:
-            data = {"text/markdown": exercises[ours.exercise].question}
-            cell["outputs"] = [{"output_type": "display_data", "data": data, "metadata": {}}]
+            cell["outputs"] = [question_output(key, ours.exercise)]
         cell["source"] = source.splitlines(keepends=True)
     return notebook

@@ -49,6 +49,8 @@ class Record(Student):
     late: bool = False
     secret: str | None = None
     typed_id: str = ""
+    # In a problem set, `key.for_student` of this gives the questions that were marked.
+    marked_id: str = ""
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
