@@ -101,9 +101,11 @@ assert (houses["price"] < houses["price"].mean()).mean() > 0.58
 #
 # | `check` says | Meaning |
 # |---|---|
-# | ✓ Right | Go on |
+# | ✓ Right | Read why, and go on |
 # | ✗ Not yet | Read the message, change your answer and run both cells again |
-# | ○ Not attempted | The answer is still `...`, or you have not run its cell |
+# | ✗ Its cell failed | Your answer's cell stopped with an error. Mend that first |
+# | ○ Not attempted | The answer is still `...` |
+# | ○ Not run yet | Your answer is there, but you have not run it since Python last started |
 # | ● Ready to hand in | In a copy set for marks, only the form of the answer is checked |
 # | ! Could not check | The trouble is not your answer, and the message says what it is |
 #
@@ -141,8 +143,8 @@ young["livingArea"].mean()
 # in dollars, in `family_price`.
 #
 # Take a hint first, even if you do not need one. Run the `check` cell before you answer, and click
-# the first hint under its message. Each exercise has two: the idea, and then the tool. Hints cost
-# no marks.
+# the first hint under its message. Each exercise has two: the idea, and then the tool. (Running
+# `hint("family_price")` shows them too.) Hints cost no marks.
 
 # %%
 roomy = my_houses[my_houses["bedrooms"] >= 4]
@@ -363,8 +365,9 @@ assert my_houses["livingArea"].corr(my_houses["price"]) > 0.4
 
 # %% [markdown]
 # Some answers are written in words. Your instructor reads those, so they have no `check`.
-# Double-click the cell under the question, type, and press **Shift+Enter**. Once you have written
-# this one, `solution("air_conditioning")` shows a model answer, and what a marker looks for.
+# Double-click the cell under the question (click once more if no cursor shows), type, and press
+# **Shift+Enter**. Once you have written this one and saved, `solution("air_conditioning")` shows a
+# model answer, and what a marker looks for.
 #
 # ### Exercise: Is air conditioning worth that much?
 #
@@ -393,10 +396,11 @@ exercise.written(
 # The last cell of every lesson calls `progress()`, which lists the exercises and how each stands.
 # Run it whenever you like. If you are stuck, skip the exercise: the rest of the lesson still runs.
 #
-# If you started the course with `heldout lab`, your work is saved every few seconds, and the
-# Welcome page shows how far you have got in each lesson. If you delete or damage one of the
-# lesson's own cells, **Repair lesson** in the toolbar puts it back and keeps your answers. When you
-# come back another day, Python will have forgotten everything, so run the cells from the top again.
+# If you opened the course with `python start.py` or `heldout lab`, your work is saved every few
+# seconds, and the Welcome page shows how far you have got in each lesson. If you delete or damage
+# one of the lesson's own cells, **Repair lesson** in the toolbar puts it back and keeps your
+# answers. When you come back another day, Python will have forgotten everything, so run the cells
+# from the top again.
 #
 # Python remembers everything you have run, even from cells that you have since changed or deleted.
 # Marking starts afresh, and runs your saved notebook from the top. So when you have finished:

@@ -749,7 +749,7 @@ exercise.choice(
     wrong={
         "a": "The square came from the exponent of the Gaussian density. What is in this exponent?",
         "b": "Every house contributes a factor to the likelihood, not only the worst one.",
-        "d": "We take the log of the density, not of the residual. Since `log(exp(z))` is just `z`, "
+        "d": "We take the log of the density, not of the residual. Since `log(exp(z))` is `z`, "
         "no log is left around the residual.",
     },
     hints=[

@@ -417,9 +417,9 @@ assert (hours["hr"] ** 14).iloc[23] < 0 and np.linalg.matrix_rank(columns) < col
 # uncorrelated with each other. They describe exactly the same curves, in columns that are safe to
 # compute with.
 #
-# Statsmodels does not supply them. `poly` is this course's copy of the R function of that name, and
-# our first cell fetched it with `from heldout import poly`. A formula finds it by name, just as it
-# finds `np.log`, so you will need that import in any notebook that uses it. Here are the
+# Statsmodels does not supply them. `poly` is this course's version of the R function of that name,
+# and our first cell fetched it with `from heldout import poly`. A formula finds it by name, just as
+# it finds `np.log`, so you will need that import in any notebook that uses it. Here are the
 # correlations among its three columns for a cubic.
 
 # %%

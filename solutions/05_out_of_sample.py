@@ -530,19 +530,19 @@ assert len(alike) == 15 and alike["lotSize"].max() < 1.3
 
 # %% [markdown]
 # The large model gives a negative price, and this time there was no warning. Here is how. Its
-# interactions give each combination of heating and fuel its own price for an acre. Only 15 other
-# houses share this one's combination, and none has more than 1.3 acres. A slope estimated from so
-# few small lots is mostly luck, and the model multiplies it by 12.2 acres.
+# interactions let the price of an acre depend on the heating and the fuel. Only 15 other houses
+# share this one's combination of the two, and none has more than 1.3 acres. A slope estimated from
+# so few small lots is mostly luck, and the model multiplies it by 12.2 acres.
 #
 # Is this one house the whole case against the large model? It is much of it. Repeat the 100 splits
 # without the house, and the large model still loses on average, but by only about \\$1,200. The
 # site will meet odd houses too, so we keep it in.
 #
-# So the large model is too easily swayed. The small one, which lost to the medium model on all 100
-# splits, has the opposite fault: it is too stiff. To tell the two faults apart we need to know the
-# truth, so we turn to a **simulated** town, where price follows a known curve in floor area, plus
-# noise. We draw 40 separate training samples and fit a polynomial to each.
-# (NumPy's `Polynomial.fit` is least squares without the formula.)
+# In short, the large model is too easily swayed. The small one, which lost to the medium model on
+# all 100 splits, has the opposite fault: it is too stiff. To tell the two faults apart we need to
+# know the truth, so we turn to a **simulated** town, where price follows a known curve in floor
+# area, plus noise. We draw 40 separate training samples and fit a polynomial to each. (NumPy's
+# `Polynomial.fit` is least squares without the formula.)
 
 
 # %%
@@ -1119,9 +1119,9 @@ exercise.written(
 # from split to split, but yours is \\$400 to \\$600 lower on every one. What do the splits show?
 # Set `quiz_1` to a letter.
 #
-# - **a.** Little, since the gap is far smaller than the swings.
-# - **b.** That yours does better on these houses, by a little.
-# - **c.** That yours will do better on next year's houses too.
+# - **a.** Probably nothing, as the gap is far smaller than the swings.
+# - **b.** That yours is the better model for these houses.
+# - **c.** That yours is the better model for next year's houses.
 
 # %%
 quiz_1 = "b"
