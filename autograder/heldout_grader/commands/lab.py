@@ -22,6 +22,6 @@ def lab(
 
 def repair(notebook: Annotated[Path, typer.Argument(help="Save and close it first.")]) -> None:
     """Put a lesson's own cells back and bring them up to date, keeping your answers."""
-    from heldout_grader.lab.repairing import repair_notebook
+    from heldout_grader.lab.repairing import repair_file
 
-    print(repair_notebook(notebook).message)
+    print(repair_file(notebook))

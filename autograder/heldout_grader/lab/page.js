@@ -1,6 +1,7 @@
 // What `heldout lab` adds to JupyterLab's page. It needs no build: it uses only public commands.
 
 const WELCOME = "Welcome.ipynb";
+const STARTER = /^\*Double-click here[^*]*\*$/;
 // As in Pandoc, a dollar sign after a space or before a digit closes no formula.
 const MONEY = /(?<!\\)\$\d[^$]*(\s\$|\$\d)/;
 
@@ -26,6 +27,7 @@ const save = (panel) => panel.context.model.dirty && panel.context.save();
 async function refreshWelcome(welcome) {
   await Promise.allSettled(notebooks().filter((panel) => panel !== welcome).map(save));
   const { markdown } = await ask("welcome");
+  welcome.toolbar.hide();
   const map = welcome.content.widgets.find((cell) => cell.model.id === "welcome");
   if (map && map.model.sharedModel.getSource() !== markdown) {
     map.model.sharedModel.setSource(markdown);
@@ -38,10 +40,13 @@ app.commands.addCommand("heldout:repair", {
   caption: "Put the lesson's own cells back and bring them up to date. Your answers are kept.",
   execute: async () => {
     const { context } = app.shell.currentWidget;
-    await context.save();
-    const { message, changed } = await ask("repair", { path: context.path });
-    if (changed) await context.revert();
-    const options = { autoClose: changed ? false : 8000 };
+    const request = { path: context.path, notebook: context.model.toJSON() };
+    const { message, notebook } = await ask("repair", request);
+    if (notebook) {
+      context.model.fromJSON(notebook);
+      await context.save();
+    }
+    const options = { autoClose: 20000 };
     await app.commands.execute("apputils:notify", { message, options });
   },
 });
@@ -51,6 +56,17 @@ function keepDollars(cell) {
   cell.renderer.node.classList.toggle("mathjax_ignore", isMoney);
 }
 
+// JupyterLab opens a double-clicked cell without a cursor, and takes what is typed for shortcuts.
+function startWriting(notebook, cell) {
+  if (cell.readOnly) return;
+  notebook.mode = "edit";
+  cell.editor.focus();
+  if (STARTER.test(cell.model.sharedModel.getSource())) {
+    const end = { line: 0, column: cell.editor.getLine(0).length };
+    cell.editor.setSelection({ start: { line: 0, column: 0 }, end });
+  }
+}
+
 const tended = new WeakSet();
 
 function tendText(panel) {
@@ -58,6 +74,9 @@ function tendText(panel) {
     if (cell.model.type !== "markdown" || tended.has(cell)) continue;
     tended.add(cell);
     keepDollars(cell);
+    cell.renderer.node.addEventListener("dblclick", () => {
+      setTimeout(() => startWriting(panel.content, cell));
+    });
     cell.model.contentChanged.connect(() => keepDollars(cell));
     // `progress()` and `solution()` read a written answer from the saved file.
     if (cell.model.getMetadata("nbgrader")?.solution) {

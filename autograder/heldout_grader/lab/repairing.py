@@ -1,15 +1,15 @@
 """Put a notebook's lesson cells back, or bring them up to date, and keep the student's work."""
 
-import shutil
+import ast
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from heldout_grader import course
-from heldout_grader.analysis.flow import flow_of
-from heldout_grader.answers.key import Key, LessonCell, digest_of, find_key, key_path
-from heldout_grader.authoring.notebooks import make_cell, notebook_text, student_notebook
+from heldout_grader.analysis.flow import bound_by, flow_of, parse
+from heldout_grader.answers.key import Key, LessonCell, digest_of, find_key
+from heldout_grader.authoring.notebooks import Notebook, make_cell, notebook_text, student_notebook
 from heldout_grader.errors import UserError
 from heldout_grader.files import copy_files, write_text
 from heldout_grader.roles import Role
@@ -22,8 +22,10 @@ ORPHAN = "*This version of the lesson no longer asks for `{name}`. Your answer w
 
 @dataclass(frozen=True)
 class Repair:
+    """`notebook` is None if nothing needed repair."""
+
     message: str
-    backup: Path | None = None
+    notebook: Notebook | None = None
 
 
 def own_key(saved: Saved) -> Key:
@@ -65,9 +67,9 @@ def _is_untouched_lesson_cell(cell: Cell) -> bool:
     return id_of(cell).startswith(f"{digest_of(source_of(cell))}-")
 
 
-def _identify(saved: Saved, key: Key) -> list[LessonCell | None]:
+def _identify(saved: Saved, known: list[LessonCell]) -> list[LessonCell | None]:
     """For each cell, the lesson's cell that it is: by its id, or else by what it holds."""
-    unclaimed = {cell.id: cell for cell in key.cells}
+    unclaimed = {cell.id: cell for cell in known}
     found = [unclaimed.pop(name, None) for name in saved.ids]
     for index, cell in enumerate(saved.cells):
         source = source_of(cell)
@@ -79,72 +81,97 @@ def _identify(saved: Saved, key: Key) -> list[LessonCell | None]:
     return found
 
 
-def _as_own(cell: Cell, name: str) -> Cell:
-    return {**cell, "id": name, "metadata": {}}
+def _is_answered(cell: Cell, lesson: LessonCell) -> bool:
+    source = source_of(cell)
+    if lesson.role == Role.SEED:
+        return "STUDENT_ID" in source
+    return lesson.role in ANSWERS and source.strip() not in {"", lesson.source}
+
+
+def _carried_over(cell: Cell, lesson: LessonCell, fresh: Cell) -> Cell:
+    """The fresh cell, with the student's answer in it, or with its outputs if it is unchanged."""
+    if not (_is_answered(cell, lesson) or source_of(cell) == source_of(fresh)):
+        return fresh
+    if cell["cell_type"] != fresh["cell_type"]:
+        return fresh | {"source": cell["source"]}
+    return cell | {"id": fresh["id"], "metadata": fresh["metadata"] | cell["metadata"]}
+
+
+def _salvaged(cell: Cell, lesson: LessonCell, still_asked: bool) -> Cell | None:
+    """What the student typed into a cell that is about to be replaced, as a cell of their own."""
+    source = source_of(cell)
+    if _is_answered(cell, lesson):
+        quoted = source if lesson.role == Role.WRITTEN else f"````python\n{source}\n````"
+        note = f"{ORPHAN.format(name=lesson.exercise)}\n\n{quoted}"
+        return None if still_asked else make_cell("", note, False, {})
+    if cell["cell_type"] == "code":
+        tree, theirs = parse(source), flow_of(source).binds - flow_of(lesson.source).binds
+        added = [s for s in tree.body if theirs.intersection(bound_by(s))] if tree else []
+        text = "\n".join(ast.get_source_segment(source, s) or "" for s in added)
+    else:
+        text = source.removeprefix(lesson.source) if source.startswith(lesson.source) else ""
+    return make_cell("", text.strip(), cell["cell_type"] == "code", {}) if text.strip() else None
 
 
 def _merged(saved: Saved, old: Key, new: Key) -> list[Cell]:
     fresh = {cell["id"]: cell for cell in student_notebook(new)["cells"]}
-    # The student's own cells, by the id of the lesson's cell that they follow.
-    added: dict[str, list[Cell]] = defaultdict(list)
+    # The student's cells stay after the lesson's cell above them or, if that has gone from the
+    # lesson, before the next that has not.
+    before: dict[str, list[Cell]] = defaultdict(list)
+    after: dict[str, list[Cell]] = defaultdict(list)
+    adrift: list[Cell] = []
+    here = adrift
     spare_ids = (name for n in count(1) if (name := f"kept-{n}") not in saved.ids)
-    names, anchor = {exercise.name for exercise in new.checked}, ""
-    for cell, lesson in zip(saved.cells, _identify(saved, old), strict=True):
-        source = source_of(cell)
-        if lesson and lesson.id in fresh:
-            anchor, model = lesson.id, fresh[lesson.id]
-            typed = lesson.role in ANSWERS and source.strip() not in {"", lesson.source}
-            personal = lesson.role == Role.SEED and "STUDENT_ID" in source
-            if typed or personal or source == source_of(model):
-                kept = {"source": cell["source"]}
-                if cell["cell_type"] == model["cell_type"]:
-                    kept = cell | {"metadata": model["metadata"] | cell["metadata"]}
-                fresh[anchor] = model | kept | {"id": anchor}
-            elif cell["cell_type"] == "code" and flow_of(source).binds & names:
-                added[anchor].append(_as_own(cell, next(spare_ids)))
-            elif lesson.role == Role.PROMPT and source.startswith(f"{lesson.source}\n"):
-                below = source.removeprefix(lesson.source).strip()
-                added[anchor].append(make_cell(next(spare_ids), below, False, {}))
-        elif lesson:
-            if lesson.role in ANSWERS and source != lesson.source:
-                note = ORPHAN.format(name=lesson.exercise)
-                code = f"\n\n````python\n{source}\n````" if lesson.role == Role.ANSWER else ""
-                text = note + (code or f"\n\n{source}")
-                added[anchor].append(make_cell(next(spare_ids), text, False, {}))
-        elif not _is_untouched_lesson_cell(cell):
-            is_copy = id_of(cell) in fresh or "id" not in cell
-            added[anchor].append(_as_own(cell, next(spare_ids)) if is_copy else cell)
-    return [*added[""], *(c for name, cell in fresh.items() for c in (cell, *added[name]))]
+    for cell, lesson in zip(saved.cells, _identify(saved, new.cells + old.cells), strict=True):
+        name = lesson.id if lesson else id_of(cell)
+        if not (lesson or _is_untouched_lesson_cell(cell)):
+            is_copy = name in fresh or "id" not in cell
+            here.append(cell | {"id": next(spare_ids), "metadata": {}} if is_copy else cell)
+            continue
+        here = after[name] if name in fresh else adrift
+        if name in fresh:
+            before[name] += adrift
+            adrift.clear()
+            fresh[name] = _carried_over(cell, lesson, fresh[name]) if lesson else fresh[name]
+        if lesson and (own := _salvaged(cell, lesson, name in fresh)):
+            here.append(own | {"id": next(spare_ids)})
+    return [c for name, cell in fresh.items() for c in (*before[name], cell, *after[name])] + adrift
 
 
-def _back_up(path: Path) -> Path:
-    names = (path.parent / BACKUPS / f"{path.stem} ({n}).ipynb" for n in count(1))
+def _back_up(saved: Saved) -> None:
+    folder = saved.path.parent / BACKUPS
+    names = (folder / f"{saved.path.stem} ({n}).ipynb" for n in count(1))
     backup = next(name for name in names if not name.exists())
-    backup.parent.mkdir(exist_ok=True)
-    shutil.copyfile(path, backup)
-    return backup
+    write_text(backup, notebook_text(saved.notebook))
 
 
 def _outline(cells: list[Cell]) -> list[tuple[str, str, str]]:
     return [(id_of(cell), cell["cell_type"], source_of(cell)) for cell in cells]
 
 
-def repair_notebook(path: Path) -> Repair:
-    if not (saved := read_saved(path)):
-        raise UserError(f"{path} is missing, or is not a notebook.")
+def repair(saved: Saved) -> Repair:
+    """Back the notebook up and fetch what its new version needs, but leave its own file alone."""
     old, new = _keys(saved)
     cells = _merged(saved, old, new)
     if _outline(cells) == _outline(saved.cells):
         return Repair("Nothing to repair: the lesson's cells are whole and up to date.")
-    backup = _back_up(path)
-    if new is not old:
-        needed = [key_path(Path(), new.lesson, new.id).as_posix(), *new.files]
-        missing = [name for name in needed if not (path.parent / name).exists()]
-        copy_files({name: course.LESSONS / name for name in missing}, path.parent)
-    write_text(path, notebook_text(saved.notebook | {"cells": cells, "nbformat_minor": 5}))
-    done = "The lesson's cells are back" if old.id == new.id else "The lesson is now up to date"
+    _back_up(saved)
+    if not saved.packed:
+        folder = saved.path.parent
+        new.save(folder)
+        copy_files({n: course.LESSONS / n for n in new.files if not (folder / n).exists()}, folder)
+    # JupyterLab shows the first 140 characters.
     return Repair(
-        f"{done}, and your answers and your own cells are kept. The notebook as it was is in "
-        f"“{BACKUPS}/{backup.name}”. Now choose Kernel → Restart Kernel and Run All Cells.",
-        backup,
+        f"{'Repaired' if old.id == new.id else 'Brought up to date'}, with your answers kept. The "
+        f"old notebook is in “{BACKUPS}”. Now restart the kernel and run all cells.",
+        saved.notebook | {"cells": cells, "nbformat_minor": 5},
     )
+
+
+def repair_file(path: Path) -> str:
+    if not (saved := read_saved(path)):
+        raise UserError(f"{path} is missing, or is not a notebook.")
+    repaired = repair(saved)
+    if repaired.notebook:
+        write_text(path, notebook_text(repaired.notebook))
+    return repaired.message

@@ -12,8 +12,9 @@ from heldout_grader import course
 from heldout_grader.authoring.master import Master, read_master
 from heldout_grader.authoring.welcome import welcome_markdown
 from heldout_grader.errors import UserError
-from heldout_grader.lab.repairing import repair_notebook
+from heldout_grader.lab.repairing import repair
 from heldout_grader.lab.standing import standing
+from heldout_grader.student.saved import saved_from
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -40,15 +41,16 @@ class Welcome(_Handler):
 class Repair(_Handler):
     @web.authenticated
     def post(self) -> None:
-        wanted = str((self.get_json_body() or {}).get("path", ""))
+        """The page sends the notebook and saves the result, so that no autosave can undo it."""
+        body = self.get_json_body() or {}
+        wanted = Path(str(body.get("path", "")))
+        saved = saved_from(body.get("notebook"), self.folder / wanted)
         try:
-            if ".." in Path(wanted).parts or Path(wanted).anchor:
-                raise UserError(f"{wanted} is outside your folder.")
-            repair = repair_notebook(self.folder / wanted)
+            if not saved or not wanted.name or wanted.anchor or ".." in wanted.parts:
+                raise UserError(f"{wanted} is not a notebook in your folder.")
+            self.finish(vars(repair(saved)))
         except (UserError, OSError) as error:
-            self.finish({"message": str(error), "changed": False})
-        else:
-            self.finish({"message": repair.message, "changed": repair.backup is not None})
+            self.finish({"message": str(error)})
 
 
 def drop_widgets(model: dict[str, Any], **context: Any) -> None:

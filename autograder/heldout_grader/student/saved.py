@@ -65,10 +65,10 @@ def _records(cell: Cell) -> list[dict[str, Any]]:
     return [record for record in found if record]
 
 
-def read_saved(path: Path) -> Saved | None:
-    """None if the file is missing, or is not a notebook."""
+def saved_from(notebook: Any, path: Path) -> Saved | None:
+    """None if it is not a notebook."""
     try:
-        saved = Saved(path, json.loads(path.read_bytes()))
+        saved = Saved(path, notebook)
         saved.ids = [id_of(cell) for cell in saved.cells]
         if start := START.search("\n".join(map(source_of, saved.cells))):
             saved.lesson, saved.key_id, saved.packed = start.groups("")
@@ -76,9 +76,16 @@ def read_saved(path: Path) -> Saved | None:
         for record in sorted(records, key=lambda record: record["time"]):
             saved.statuses.update(record["statuses"])
             saved.opened.update(record["opened"])
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError):
         return None
     return saved
+
+
+def read_saved(path: Path) -> Saved | None:
+    try:
+        return saved_from(json.loads(path.read_bytes()), path)
+    except (OSError, ValueError):
+        return None
 
 
 def this_notebook(namespace: Mapping[str, Any]) -> Saved | None:
