@@ -106,6 +106,13 @@ def test_an_instructors_copy_keeps_its_own_key_and_the_students_id(sample_key, p
     assert sources(repaired(path, notebook)) == wanted
 
 
+def test_an_instructors_own_version_is_not_replaced_by_the_courses(sample_key, path):
+    theirs = replace(sample_key, id="0ther").with_source(Role.SEED, lambda _: "SEED = 5")
+    theirs = theirs.with_source(Role.SETUP, lambda _: setup_source("sample", "0ther"))
+    theirs.save(path.parent)
+    assert "SEED = 5" in sources(repaired(path, student_notebook(theirs)))
+
+
 def test_a_notebook_of_the_first_release_is_brought_up_to_date(tmp_path):
     old = Key.load(course.RETIRED / "keys" / "04_overfitting-804a630a.json.gz")
     answers = {e.name: f"{e.name} = 'mine'" for e in old.exercises}

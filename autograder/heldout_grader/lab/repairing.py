@@ -8,7 +8,7 @@ from pathlib import Path
 
 from heldout_grader import course
 from heldout_grader.analysis.flow import bound_by, flow_of, parse
-from heldout_grader.answers.key import Key, LessonCell, digest_of, find_key
+from heldout_grader.answers.key import Key, LessonCell, digest_of, find_key, key_path
 from heldout_grader.authoring.notebooks import Notebook, make_cell, notebook_text, student_notebook
 from heldout_grader.errors import UserError
 from heldout_grader.files import copy_files, write_text
@@ -45,6 +45,14 @@ def shipped_key(lesson: str) -> Key | None:
     )
 
 
+def is_outdated(key: Key) -> bool:
+    """Whether it is an earlier version of the course's, and not, say, an instructor's own."""
+    latest = (
+        shipped_key(key.lesson) if key_path(course.RETIRED, key.lesson, key.id).exists() else key
+    )
+    return latest is not None and latest.id != key.id
+
+
 def _keys(saved: Saved) -> tuple[Key, Key]:
     """The notebook's key, and the one to repair it to. An instructor's copy keeps its version."""
     latest = None if saved.packed else shipped_key(saved.lesson or saved.path.stem)
@@ -59,7 +67,7 @@ def _keys(saved: Saved) -> tuple[Key, Key]:
         if not latest:
             raise
         own = latest
-    return own, latest or own
+    return own, latest if latest and (latest.id == own.id or is_outdated(own)) else own
 
 
 def _is_untouched_lesson_cell(cell: Cell) -> bool:

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from heldout_grader.answers.key import Key
 from heldout_grader.authoring.welcome import Standing
 from heldout_grader.errors import UserError
-from heldout_grader.lab.repairing import ANSWERS, own_key, shipped_key
+from heldout_grader.lab.repairing import ANSWERS, is_outdated, own_key
 from heldout_grader.roles import Role
 from heldout_grader.student.saved import Saved, read_saved
 from heldout_grader.student.session import DONE
@@ -31,7 +31,6 @@ def standing(path: Path) -> Standing | None:
         key = own_key(saved)
     except UserError:
         return None
-    latest = None if saved.packed else shipped_key(saved.lesson)
     answered = {c.exercise for c in key.cells if c.role in ANSWERS and saved.has_answer(c, key)}
     cell = _next_cell(saved, key, answered)
     return Standing(
@@ -40,5 +39,5 @@ def standing(path: Path) -> Standing | None:
         unwritten=sum(exercise.name not in answered for exercise in key.written),
         resume=quote(path.name) + (f"#cell-id={cell}" if cell else ""),
         worked_at=path.stat().st_mtime if answered else 0.0,
-        outdated=bool(latest and latest.id != key.id),
+        outdated=not saved.packed and is_outdated(key),
     )
