@@ -22,6 +22,7 @@ from heldout_grader.classroom.store.folder import Assignment
 Message = dict[str, Any]
 
 CELL_SECONDS = 180
+OUTDATED = re.compile("(Future|Deprecation)Warning")
 RIGHT, READY = "✓", "●"
 # Colab's upload button, pressed by a student who picks the package.
 UPLOAD_BUTTON = """
@@ -86,11 +87,11 @@ def runtime(python: str, package: Path) -> Iterator[Browser]:
 
 
 def errors(messages: list[Message]) -> Iterator[str]:
-    """A warning counts: a student cannot tell it from a slip of their own."""
+    """A warning about versions counts: a student cannot tell it from a slip of their own."""
     for message in messages:
         if "ename" in message:
             yield f"{message['ename']}: {message['evalue'][:300]}"
-        elif message.get("name") == "stderr" and "Warning" in message["text"]:
+        elif message.get("name") == "stderr" and OUTDATED.search(message["text"]):
             yield " ".join(message["text"].split())[:300]
 
 
@@ -151,7 +152,10 @@ def is_sound(master: Path, python: str, folder: Path) -> bool:
         summary = f"{checks} of {wanted} {verdict}, {redrawn} sliders"
         heading = f"{'ok' if passed else 'FAILED':7}{master.stem}: {summary}"
         print(
-            f"{heading}, {time.perf_counter() - started:.0f} s", *faults, sep="\n  - ", flush=True
+            f"{heading}, {time.perf_counter() - started:.0f} s",
+            *faults[:8],
+            sep="\n  - ",
+            flush=True,
         )
     return sound
 

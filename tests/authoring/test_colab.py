@@ -17,6 +17,9 @@ import pytest
 from heldout_grader.authoring import colab
 from heldout_grader.authoring.notebooks import student_notebook
 from heldout_grader.errors import UserError
+from heldout_grader.marking.matching import repair
+from heldout_grader.roles import Role
+from heldout_grader.submission.reading import read_submission
 
 NAME = colab.package_name("sample")
 # Colab's upload button, pressed by a student who picks the files that the command line names.
@@ -106,6 +109,17 @@ def test_it_does_nothing_where_held_out_is_installed(first_cell, tmp_path, monke
     exec(first_cell(site).partition("\n\n")[0], names)
     assert (sys.path, list(tmp_path.iterdir())) == (path, [])
     assert names.keys() == {"__builtins__", "heldout_grader"}
+
+
+@pytest.mark.parametrize("name", ["sample.ipynb", "sample.py"])
+def test_grading_knows_the_cell_without_its_id(sample_key, name):
+    released = colab.with_first_cell(sample_key, NAME, "https://example.edu/")
+    cells = [cell for cell in student_notebook(released)["cells"] if cell["cell_type"] == "code"]
+    sources = ["".join(cell["source"]) for cell in cells]
+    notebook = {"cells": [{"cell_type": "code", "source": source} for source in sources]}
+    text = "\n\n".join(sources) if name.endswith(".py") else json.dumps(notebook)
+    matched, _ = repair(read_submission(text.encode(), name), sample_key)
+    assert [cell.role for cell in matched if "_unpack" in cell.source] == [Role.OURS]
 
 
 def test_the_package_holds_no_solution_and_all_that_it_imports(package):
