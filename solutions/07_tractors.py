@@ -13,10 +13,10 @@
 #
 # - clean training and test rows by one rule;
 # - build a model in steps, and explain why its coefficients move;
-# - turn log points into percentages, in the right direction;
+# - turn log points into percentages, in the right direction, and allow for inflation;
 # - score a model by mean absolute error, beside RMSE.
 #
-# **Time:** about 85 minutes.
+# **Time:** about 90 minutes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -45,7 +45,8 @@ auctions.head(3)
 
 # %% [markdown]
 # A buyer's first question is how old the machine is. No column says, but two columns imply it.
-# Whenever you derive an input, look at its extremes.
+# Making a new input out of the raw columns is often called *feature engineering*, since *feature*
+# is another name for an input. Whenever you make one, look at its extremes.
 
 # %%
 auctions["MachineAge"] = auctions["saleyear"] - auctions["YearMade"]
@@ -101,6 +102,11 @@ exercise.number(
         lambda: len(sales) - trial_bands.value_counts().sum(),
         lambda: len(sales.query("MachineAge == 0")),
     ],
+    why="They are the tractors of age 0, sold in the year they were built. Nothing warned you "
+    "that they had fallen out, so count missing values after every `pd.cut`.",
+    how="`pd.cut` gives a missing value to any age that is in no band. The first band, (0, 2], "
+    "does not include 0 itself. `.isna()` marks those rows as True, and `.sum()` counts "
+    "them.",
 )
 
 # %% [markdown]
@@ -116,8 +122,9 @@ train["state"].value_counts().tail(4)
 
 # %% [markdown]
 # Would you trust a state's price level learnt from two sales? Recall the house that got a
-# coefficient to itself in lesson 05. We keep only levels with more than 10 sales. The *training*
-# rows decide which those are, and both samples obey: a model cannot price a level it never saw.
+# coefficient to itself in lesson 05. We keep only levels with more than 10 sales. We count those
+# sales in the *training* rows, because that is where each coefficient is learnt. Then we drop the
+# same levels from the test rows, because a model cannot price a level that it never saw.
 
 
 # %%
@@ -180,13 +187,14 @@ plt.show()
 
 # %% [markdown]
 # So it seems: by more than half, with ups and downs. The market grew too (the short last bar is
-# only January to April). But a yearly mean mixes whatever happened to be sold. Before you run the
-# next cell, guess: does each *sub-model* rise as well? (`pivot_table` is a `groupby` mean laid out
-# as a grid, here with a row per year and a column per sub-model.)
+# only January to April). But there are two reasons for doubt. A dollar bought less in 2012 than in
+# 1989, which we shall allow for later. And a yearly mean mixes whatever happened to be sold that
+# year. Before you run the next cell, guess: does each *sub-model* rise as well? (`unstack` lays the
+# means out as a grid, with a row per year and a column per sub-model.)
 
 # %%
 best_sellers = train["fiSecondaryDesc"].value_counts().index[:5]
-by_model = train.pivot_table("SalePrice", index="saleyear", columns="fiSecondaryDesc")
+by_model = train.groupby(["saleyear", "fiSecondaryDesc"])["SalePrice"].mean().unstack()
 
 ax = sns.lineplot(by_model[best_sellers], markers=True, dashes=False)
 ax.set(xlabel="Year of sale", ylabel="Mean price ($)", title=f"{SOURCE}: five best sellers")
@@ -213,7 +221,7 @@ plt.show()
 # Last, age within each year, drawn twice. What does the log scale do to the ups and downs?
 
 # %%
-by_age = train.pivot_table("SalePrice", index="saleyear", columns="age_band")
+by_age = train.groupby(["saleyear", "age_band"], observed=True)["SalePrice"].mean().unstack()
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.8))
 by_age.plot(ax=left, colormap="viridis", legend=False, title=SOURCE)
@@ -237,57 +245,21 @@ assert swings.iloc[0] > 4 * swings.iloc[-1] and log_swings.max() < 1.5 * log_swi
 
 # %% [markdown]
 # In dollars, young machines swing far more from year to year than old ones. In logs the swings are
-# much the same size. A good year seems to *multiply* every price, and logs turn
-# multiplying into adding, which is what a linear model does. That is one reason to model log price.
-# Here is another.
+# much the same size. A good year seems to *multiply* every price by the same factor. Since
+# $\log(ab) = \log a + \log b$, multiplying every price by one factor adds one amount to every log
+# price, and adding is what a linear model does. That is one reason to model log price.
 #
-# ### Exercise: How much do prices scatter?
-#
-# For each `age_band` of `my_sales`, find the standard deviation (pandas' `.std()`) of the price and
-# of the log price. Store them in `my_spread`, a data frame with one row per band and the columns
-# `dollars` and `logs`.
+# For a second reason, see how far prices scatter inside each age band. Here is their standard
+# deviation, in dollars and in logs.
 
 # %%
-my_prices = my_sales.assign(dollars=my_sales["SalePrice"], logs=np.log(my_sales["SalePrice"]))
-my_spread = my_prices.groupby("age_band")[["dollars", "logs"]].std()
-
-# %%
-my_bands = my_prices.groupby("age_band")[["dollars", "logs"]]
-exercise.table(
-    "my_spread",
-    starter="""
-    my_prices = my_sales.assign(dollars=my_sales["SalePrice"], logs=...)
-    my_spread = ...  # group my_prices, pick the two columns, summarise
-    """,
-    hints=[
-        "Take the log of each sale's price first, and only then summarise each band.",
-        '`table.groupby("group")[["a", "b"]].std()` gives one row per group.',
-    ],
-    mistakes={
-        "That is the log of the spread. Take logs of the prices, then their spread.": lambda: (
-            my_spread.assign(logs=np.log(my_spread["dollars"]))
-        ),
-        "Those are the bands' means. The question is how far prices scatter.": my_bands.mean,
-        "That uses every training row. Use your own, `my_sales`.": lambda: (
-            train.assign(dollars=train["SalePrice"], logs=np.log(train["SalePrice"]))
-            .groupby("age_band")[["dollars", "logs"]]
-            .std()
-        ),
-        "Those logs are to base 10. Ours are always natural: `np.log`.": lambda: my_spread.assign(
-            logs=my_spread["logs"] / np.log(10)
-        ),
-        "That divides by n, as NumPy does. Use pandas' `.std()`.": lambda: my_bands.std(ddof=0),
-    },
-    also=[
-        lambda: my_sales.groupby("age_band", as_index=False).agg(
-            logs=("SalePrice", lambda price: np.log(price).std()), dollars=("SalePrice", "std")
-        )
-    ],
-)
+prices = train.assign(dollars=train["SalePrice"], logs=np.log(train["SalePrice"]))
+spread = prices.groupby("age_band", observed=True)[["dollars", "logs"]].std()
+spread.round({"dollars": -2, "logs": 2})
 
 # %% tags=["author"]
-assert my_spread["dollars"].iloc[0] > 1.8 * my_spread["dollars"].iloc[-1]
-assert my_spread["logs"].iloc[:5].max() < 1.7 * my_spread["logs"].iloc[:5].min()
+assert spread["dollars"].iloc[0] > 2.5 * spread["dollars"].iloc[-1]
+assert spread["logs"].iloc[:5].max() < 1.3 * spread["logs"].iloc[:5].min()
 
 # %% [markdown]
 # Young, dear machines scatter by many more dollars, so least squares on raw prices would attend
@@ -316,9 +288,11 @@ glances = pd.concat({name: ho.glance(fit) for name, fit in fits.items()}).drople
 glances[["nobs", "rank", "r_squared", "sigma"]].round(3)
 
 # %% [markdown]
-# `ho.glance` sums up a fit in one row; `rank` counts its coefficients and `sigma` is the residuals'
-# standard deviation. When and where a tractor is sold explain about an eighth of the variation.
-# *What* is sold takes us to 86%. Model 4 is our `guide`, but model 1's summary is easier to read.
+# `ho.glance` gathers into one row what statsmodels keeps in `fit.nobs`, `fit.rsquared` and so on.
+# `rank` counts the coefficients, and `sigma` is the standard deviation of the residuals. When and
+# where a tractor is sold explain about an eighth of the variation in log price. Adding *what* is
+# sold takes us to 86%. Model 4 is our `guide`, but model 1's summary is shorter, so we read that
+# first.
 
 # %%
 print(fits["1: year"].summary(slim=True))
@@ -356,6 +330,11 @@ exercise.names(
         ],
     },
     also=[lambda: {train["fiSecondaryDesc"].min().lower(), train["state"].min()}],
+    why="Each is the first of its column in alphabetical order. Every state's coefficient is a "
+    'comparison with that one state, so "not significant" would only mean "much like the '
+    'baseline".',
+    how="A formula sorts a text column's levels and makes the first the baseline, which gets no "
+    "row. `min` of a text column returns that first level.",
 )
 
 # %% [markdown]
@@ -397,21 +376,25 @@ assert (ages.iloc[-1] > ages.bfill().iloc[0] + 5).all()
 # Model 1 compares whatever was sold in each year, and later years sold dearer sub-models, so the
 # average rose. Model 3 compares sales of the same sub-model, but by 2012 those machines were much
 # older, so it blames the year for their ageing. Model 4 holds both sub-model and age band fixed,
-# which is the dealer's question. In these simulated auctions, like for like, 2012 was somewhat
-# cheaper than 1989.
+# which is the dealer's question. In these simulated auctions, like for like, a tractor fetched
+# somewhat fewer dollars in 2012 than in 1989.
 
 # %%
 exercise.written(
     "dearer_or_cheaper",
     points=3,
     rubric=[
-        "Model 1 mixes the year with the changing sub-models on sale.",
-        "Model 3 holds sub-model fixed, so the year absorbs the machines' ageing.",
-        "Chooses model 4, because it holds both fixed, and concludes that prices did not rise.",
+        "Model 1 mixes the year with the changing sub-models on sale (1 point).",
+        "Model 3 holds sub-model fixed, so the year absorbs the machines' ageing (1 point).",
+        "Chooses model 4, which holds both fixed, and concludes that prices did not rise "
+        "(1 point).",
     ],
 )
 
 # %% [markdown]
+# The year effects wander up and down, so two end years are a thin summary: from 1992 to 2012, the
+# guide finds almost no change at all. Look at the whole curve before you speak of a trend.
+#
 # Now the guide's view of age and place.
 
 # %%
@@ -429,6 +412,8 @@ assert list(states.index[-3:]) == ["Oklahoma", "Nevada", "North Dakota"]
 assert (states["estimate"].abs() < 0.1).mean() > 0.7
 assert states["std_error"].corr(train["state"].value_counts(), method="spearman") < -0.9
 assert np.ptp(states["estimate"]) < np.ptp(np.log(by_state))
+year_effects = ho.extract_coef(guide, "saleyear").set_index("level")["estimate"]
+assert abs(year_effects[2012] - year_effects[1992]) < 0.02
 age_effects = ho.extract_coef(guide, "age_band").set_index("level")["estimate"]
 assert age_effects.is_monotonic_decreasing
 assert np.allclose(age_effects[["3-4", "11-15"]], [-0.196, -0.768], atol=0.001)
@@ -474,6 +459,10 @@ exercise.model(
             my_sales.assign(logs=np.log(my_sales["SalePrice"])),
         ).fit()
     ],
+    why="Leaving out state and month saves over 40 coefficients and loses little, since "
+    "sub-model and age explain most of the price.",
+    how="The target is `np.log(SalePrice)`. `saleyear` is a number, so it needs `C()` to get "
+    "one effect per year. The sub-model and the age band are already categories.",
 )
 
 # %% [markdown]
@@ -510,17 +499,24 @@ exercise.number(
         ),
     },
     also=[lambda: round(120_000 - 120_000 * np.expm1(0.768))],
+    why="A negative price. Trying a percentage on a real amount is a quick way to catch a wrong "
+    "conversion.",
+    how="The share is `np.exp(0.768) - 1`, which is more than 1. Taking it away leaves `120_000 "
+    "* (1 - share)`, which is below zero.",
 )
 
 # %% [markdown]
 # The seller pays you to tow it away! Nothing can lose more than 100% of its value, so go back to
-# what the coefficient says. For two tractors alike in all but age,
+# what the coefficient says. For two tractors alike in all but age, it is the difference between
+# their predicted log prices. A difference of logs is the log of a ratio, so
 #
-# $$\log \hat y_\text{old} - \log \hat y_\text{new} = \hat\beta
-# \quad\Longrightarrow\quad \frac{\hat y_\text{old}}{\hat y_\text{new}} = e^{\hat\beta}.$$
+# $$\hat\beta = \log \hat y_\text{old} - \log \hat y_\text{new} = \log \frac{\hat y_\text{old}}{\hat
+# y_\text{new}}, \qquad\text{and therefore}\qquad \frac{\hat y_\text{old}}{\hat y_\text{new}} =
+# e^{\hat\beta}.$$
 #
-# The sign belongs *inside* the exponential. Dropping it turned the ratio upside down: the new
-# tractor does cost 115% more than the old one, but the old one costs 53.6% less than the new.
+# Here the ratio is $e^{-0.768} = 0.464$. The old tractor fetches 46.4% of the new one's price,
+# which is 53.6% less. The report dropped the minus sign, and that turns the ratio upside down: it
+# is the *new* tractor that costs 115% *more* than the old.
 #
 # ### Exercise: Repair it
 #
@@ -560,6 +556,11 @@ exercise.function(
         lambda b: np.e**b * 100 - 100,
         lambda b: np.round(100 * np.expm1(b), 1),
     ],
+    why="However negative the log points, this never goes below -100. Near zero it is close to "
+    "100 times the log points, which is why small effects can be read directly as "
+    "percentages.",
+    how="`np.exp(log_points)` is the ratio of the new price to the old. Subtracting 1 turns the "
+    "ratio into a change, and multiplying by 100 makes it a percentage.",
 )
 
 # %% tags=["author"]
@@ -604,9 +605,74 @@ exercise.number(
         ),
     },
     also=[lambda: 100 * np.exp(my_effects["7-10"]) / np.exp(my_effects["3-4"]) - 100],
+    why="The baseline cancels when you subtract two coefficients, so any two levels can be "
+    "compared. The result is a share of the price at ages 3-4.",
+    how="Both coefficients are measured from the 0-2 band. Subtract the 3-4 coefficient from "
+    "the 7-10 one to get the step in log points, and only then convert it to percent.",
 )
 
 # %% [markdown]
+# ## A dollar is not a fixed unit
+#
+# So far we have compared 1989 dollars with 2012 dollars as if they were the same thing. They are
+# not. The US consumer price index (CPI-U, yearly average, from the Bureau of Labor Statistics)
+# stood at 124.0 in 1989 and 229.6 in 2012, so the same shopping cost 85% more.
+#
+# A price as written on the receipt is called **nominal**. Dividing it by that year's index gives
+# the **real** price, which can be compared across years. In logs, the division becomes a
+# subtraction:
+#
+# $$\log(\text{real price}) = \log(\text{nominal price}) - \log(\text{index}).$$
+#
+# ### Exercise: Allow for inflation
+#
+# Our simulated prices imitate nominal ones. By `guide`, how did the *real* price of the same kind
+# of tractor change from 1989 to 2012? Store the change in `real_change`, in percent, negative for a
+# fall.
+
+# %%
+nominal = guide.params["C(saleyear)[T.2012]"]
+inflation = np.log(229.6 / 124.0)
+real_change = 100 * (np.exp(nominal - inflation) - 1)
+
+# %%
+exercise.number(
+    "real_change",
+    hints=[
+        "Put the rise of the index into log points too. Then the two changes can be subtracted.",
+        'The nominal change is `guide.params["C(saleyear)[T.2012]"]`. Convert to percent last.',
+    ],
+    mistakes={
+        "That is the nominal change. Take inflation out of it.": lambda: percent_change(nominal),
+        "Percentages cannot be subtracted. Subtract log points, then convert.": lambda: (
+            percent_change(nominal) - percent_change(inflation)
+        ),
+        "That adds inflation. Rising prices elsewhere make a tractor cheaper by comparison.": (
+            lambda: percent_change(nominal + inflation)
+        ),
+        "That is model 1, which compares different kinds of tractor. Use `guide`.": lambda: (
+            percent_change(fits["1: year"].params["C(saleyear)[T.2012]"] - inflation)
+        ),
+        "That is still in log points. Convert it to percent.": lambda: nominal - inflation,
+    },
+    also=[lambda: 100 * (np.exp(nominal) * 124.0 / 229.6 - 1)],
+    why="In real terms, the same kind of simulated tractor lost more than half its price. "
+    "Inflation accounts for far more of that than the fall in dollars does.",
+    how="The 2012 coefficient is the nominal change since 1989, in log points. Inflation is "
+    "`np.log(229.6 / 124.0)` log points. Subtract it, then convert the result to percent.",
+)
+
+# %% tags=["author"]
+assert round(percent_change(inflation)) == 85 and -60 < real_change < -50
+assert last_year[0]["conf_high"] < inflation and inflation > 2 * abs(nominal)
+assert by_year["mean"][2012] / by_year["mean"][1989] < 229.6 / 124.0
+
+# %% [markdown]
+# Even the rise in our first chart of yearly means was less than inflation. Whenever money is
+# compared across years, say which dollars you mean. The guide needs no repair, though: each year
+# has its own coefficient, which soaks up that year's inflation, and a bidder pays in nominal
+# dollars.
+#
 # ## How far off is the guide?
 #
 # Suppose it misses four lots by 2, 2, 2 and 18 thousand dollars. The RMSE is 9.2 thousand, mostly
@@ -617,9 +683,10 @@ exercise.number(
 #
 # ### Exercise: The average miss
 #
-# Price `my_lots` in dollars with `guide`, and compute the MAE from its definition, as `my_mae`.
-# Skip lesson 02's smearing correction: the plain exponential aims at the median price, and absolute
-# loss likes medians.
+# Price `my_lots` in dollars with `guide`, and compute the MAE from its definition, as `my_mae`. Do
+# not apply lesson 02's smearing correction. That correction aims at the *mean* price. Without it,
+# the exponential of a predicted log aims at the *median* price, and the median is the guess with
+# the smallest absolute error.
 
 # %%
 my_mae = (my_lots["SalePrice"] - np.exp(guide.predict(my_lots))).abs().mean()
@@ -649,19 +716,27 @@ exercise.number(
         "That is the RMSE. The MAE squares nothing.": lambda: ho.rmse(lot_prices, np.exp(lot_logs)),
     },
     also=[lambda: ho.mae(lot_prices, np.exp(lot_logs))],
+    why="That is how many dollars the guide is out on an average lot, high or low. Unlike the "
+    "RMSE, it counts one miss of 10,000 the same as ten of 1,000.",
+    how="`guide.predict` returns log prices, so `np.exp` turns them into dollars. Subtract them "
+    "from the actual prices, drop the signs with `.abs()`, and take the mean.",
 )
 
 # %% [markdown]
-# From now on, `ho.mae` does this. Here are both measures for all four models, on all the test rows,
-# in log points.
+# From now on, `ho.mae` does this. Outside this course you would use scikit-learn's
+# `mean_absolute_error`, which takes the same two arguments. Here are both, beside the RMSE, for all
+# four models on all the test rows, in log points.
 
 # %%
+from sklearn.metrics import mean_absolute_error
+
 actual = np.log(test["SalePrice"])
 predictions = pd.DataFrame({name: fit.predict(test) for name, fit in fits.items()})
+metrics = {"MAE": ho.mae, "MAE (scikit-learn)": mean_absolute_error, "RMSE": ho.rmse}
 scores = pd.DataFrame(
     {
-        "MAE": predictions.apply(lambda predicted: ho.mae(actual, predicted)),
-        "RMSE": predictions.apply(lambda predicted: ho.rmse(actual, predicted)),
+        label: {name: metric(actual, predicted) for name, predicted in predictions.items()}
+        for label, metric in metrics.items()
     }
 )
 scores.round(3)
@@ -670,17 +745,66 @@ scores.round(3)
 assert ho.mae([2, 2, 2, 18], 0) == 6 and round(ho.rmse([2, 2, 2, 18], 0), 1) == 9.2
 assert (scores.diff().dropna() < 0).all(axis=None) and (scores["MAE"] < scores["RMSE"]).all()
 assert 0.18 < scores["MAE"].iloc[-1] < 0.2
+assert np.allclose(scores["MAE"], scores["MAE (scikit-learn)"])
 
 # %% [markdown]
 # Every step helps on unseen sales, by either measure. The guide's MAE is a little under 0.2: a
-# typical miss of about a fifth of the price. One number cannot show *where* it misses, though.
+# typical miss of about a fifth of the price. One number cannot show *where* a model misses, though.
+# For that, plot each test sale's actual price against its predicted price. Perfect predictions
+# would lie on the 45-degree line.
+
+# %%
+fig, axes = plt.subplots(2, 2, figsize=(8, 7), sharex=True, sharey=True)
+for ax, (name, predicted) in zip(axes.flat, predictions.items(), strict=True):
+    ho.plots.actual_vs_predicted(actual, predicted, ax=ax)
+    ax.set(title=f"Model {name}", xlabel="Predicted log price", ylabel="Actual log price")
+    ax.label_outer()
+fig.suptitle(f"{SOURCE}: test sales")
+plt.show()
+
+# %% [markdown]
+# Model 1 can give only 24 different answers, one for each year, so its points stand in upright
+# stripes. Model 2 blurs the stripes, and still predicts nearly the same price for everything. Only
+# when the sub-model enters does the cloud lean over and follow the line. Age then tightens it.
+#
+# But a bidder already knows which sub-model is for sale. How well does the guide tell one D6H from
+# another? We split its panel by sub-model, and compute R² afresh inside each.
+
+# %%
+guide_logs = predictions["4: + age band"]
+within_r2 = {}
+
+fig, axes = plt.subplots(2, 3, figsize=(9, 6), sharex=True, sharey=True)
+for ax, name in zip(axes.flat, test["fiSecondaryDesc"].value_counts().index[:6], strict=True):
+    rows = test["fiSecondaryDesc"] == name
+    within_r2[name] = 1 - ho.mse(actual[rows], guide_logs[rows]) / np.var(actual[rows])
+    ho.plots.actual_vs_predicted(actual[rows], guide_logs[rows], ax=ax)
+    ax.set(title=f"D6{name}: R² {within_r2[name]:.2f}")
+    ax.set(xlabel="Predicted log price", ylabel="Actual log price")
+    ax.label_outer()
+fig.suptitle(f"{SOURCE}: the guide on test sales of six sub-models")
+plt.show()
+
+# %% tags=["author"]
+assert predictions["1: year"].round(9).nunique() == 24
+assert predictions["2: + state, month"].std() < 0.4 * actual.std()
+assert max(within_r2.values()) < 0.65 and min(within_r2, key=within_r2.get) == "C"
+assert test.query("fiSecondaryDesc == 'C'")["age_band"].eq("16+").mean() > 0.9
+lean = (actual - guide_logs).groupby(test["fiSecondaryDesc"]).mean()
+assert lean[list(within_r2)].abs().max() < 0.05
+
+# %% [markdown]
+# Each cloud straddles the line, so none of these sub-models is badly overpriced or underpriced. Yet
+# every R² is far below 86%. Much of that figure was earned by telling cheap sub-models from dear
+# ones, which any dealer can do. The guide knows least about the D6C: nearly all of those are in the
+# oldest band, so age cannot tell them apart.
 #
 # ### Exercise: Actual against predicted
 #
-# For `my_lots`, draw the actual price (y) against `guide`'s predicted price (x), both in dollars.
-# `ho.plots.actual_vs_predicted(actual, predicted)` draws the points and the 45-degree line, where
-# perfect predictions would lie. Store the Axes that it returns in `my_plot`. Before you show such a
-# figure to anyone, say where it comes from: `my_plot.set_title(SOURCE)`.
+# Logs hide what a miss costs. For `my_lots`, draw the actual price (y) against `guide`'s predicted
+# price (x), both in **dollars**, with `ho.plots.actual_vs_predicted`. Store the Axes that it
+# returns in `my_plot`. Before you show such a figure to anyone, say where it comes from:
+# `my_plot.set_title(SOURCE)`.
 
 # %%
 my_plot = ho.plots.actual_vs_predicted(my_lots["SalePrice"], np.exp(guide.predict(my_lots)))
@@ -706,6 +830,10 @@ exercise.figure(
         ),
     },
     also=[lambda: sns.scatterplot(x=np.exp(lot_logs).rename("Predicted"), y=lot_prices)],
+    why="In logs the cloud had an even width. In dollars it is a fan, because the guide misses "
+    "by about the same percentage at every price.",
+    how="Pass the actual prices first and `np.exp(guide.predict(my_lots))` second, so that both "
+    "are in dollars. The function returns the Axes, which you can then label.",
 )
 
 # %% tags=["author"]
@@ -727,10 +855,16 @@ np.exp(quote).set_axis(["low", "guide price", "high"], axis="columns").round(-2)
 # %% tags=["author"]
 low, _, high = np.exp(quote).iloc[0]
 assert 2 < high / low < 3
+ranges = guide.get_prediction(test).conf_int(obs=True)
+covered = actual.between(ranges[:, 0], ranges[:, 1])
+assert round(covered.mean(), 2) == 0.95
+assert covered.groupby(test["age_band"], observed=True).mean().between(0.92, 0.98).all()
 
 # %% [markdown]
-# With an R² of 86%, the top of the range is still more than twice the bottom. A guide tells you
-# where to start; you should still go and look at the machine.
+# With an R² of 86%, the top of the range is still more than twice the bottom. The width is needed:
+# such ranges hold 95% of the test prices, just as they promise. (Our simulated noise is well
+# behaved. Check again on real sales.) A guide tells you where to start; you should still go and
+# look at the machine.
 #
 # ## Your turn: does equipment matter?
 #
@@ -767,17 +901,21 @@ exercise.names(
         ],
     },
     also=[lambda: level_counts.index[level_counts < 11][::-1]],
+    why="A coefficient learnt from a sale or three would be mostly the luck of those sales. One "
+    "table of counts per column is enough to find them before they reach a model.",
+    how="`value_counts()` counts one column's levels and ignores missing values. Join the three "
+    "tables with `pd.concat`, keep the counts of 10 or fewer, and take their labels.",
 )
 
 # %% [markdown]
 # ### Exercise: Add the equipment
 #
-# Make `train_kept` and `test_kept`: the two samples without the rows that have a rare level or a
-# missing value in any of the three columns. Leave `train` and `test` as they are. Then fit model 4
-# plus all three inputs on `train_kept`, as `equipped`.
+# Fit model 4 plus all three inputs, and call it `equipped`. Use the rows of `train` that have
+# neither a rare level nor a missing value in any of the three columns. Leave `train` itself as it
+# is.
 
 # %%
-train_kept, test_kept = keep_common(train, test, ["Enclosure", "Travel_Controls", "Ripper"])
+train_kept, _ = keep_common(train, test, ["Enclosure", "Travel_Controls", "Ripper"])
 equipped = smf.ols(formula_4 + " + Enclosure + Travel_Controls + Ripper", train_kept).fit()
 
 # %%
@@ -785,7 +923,7 @@ exercise.model(
     "equipped",
     points=2,
     starter="""
-    train_kept, test_kept = ..., ...
+    train_kept = ...
     equipped = ...
     """,
     hints=[
@@ -809,60 +947,94 @@ exercise.model(
             train[~train[equipment].isin(rare_levels).any(axis=1)].dropna(subset=equipment),
         ).fit()
     ],
+    why="Each equipment coefficient now compares tractors of the same sub-model, age, place and "
+    "date. Whether they improve the guide is a question for the test rows.",
+    how="`keep_common` keeps the levels with more than 10 training sales, and a missing value "
+    "is never one of those. Fit `formula_4` plus the three columns on the first table that "
+    "it returns.",
 )
 
 # %% [markdown]
 # ### Exercise: The verdict
 #
-# Score `guide` and `equipped`, as already fitted, by test MAE in log points. Choose the test rows
-# so that the contest is fair. Store a dictionary `verdict`, with keys `"guide"` and `"equipped"`.
+# Score `guide` and `equipped`, as already fitted, by test MAE in log points. Use as many rows of
+# `test` as you can while keeping the contest fair. Store a data frame `verdict` with the rows
+# `"guide"` and `"equipped"`, and the columns `n_sales` (how many sales that model was scored on)
+# and `mae`.
 
 # %%
-verdict = {
-    name: ho.mae(np.log(test_kept["SalePrice"]), fit.predict(test_kept))
-    for name, fit in {"guide": guide, "equipped": equipped}.items()
-}
+_, test_kept = keep_common(train, test, ["Enclosure", "Travel_Controls", "Ripper"])
+kept_logs = np.log(test_kept["SalePrice"])
+verdict = pd.DataFrame(
+    {
+        "n_sales": len(test_kept),
+        "mae": [ho.mae(kept_logs, fit.predict(test_kept)) for fit in (guide, equipped)],
+    },
+    index=["guide", "equipped"],
+)
+verdict
 
 
 # %%
-def contest(rows, metric=ho.mae):
-    logs = np.log(rows["SalePrice"])
-    return {
-        "guide": metric(logs, guide.predict(rows)),
-        "equipped": metric(logs, equipped.predict(rows)),
-    }
+def contest(guide_rows, equipped_rows, metric=ho.mae):
+    entries = {"guide": (guide, guide_rows), "equipped": (equipped, equipped_rows)}
+    results = [
+        (len(rows), metric(np.log(rows["SalePrice"]), fit.predict(rows)))
+        for fit, rows in entries.values()
+    ]
+    return pd.DataFrame(results, index=list(entries), columns=["n_sales", "mae"])
 
 
 exercise.table(
     "verdict",
     points=2,
     needs=["equipped"],
+    starter="""
+    test_kept = ...
+    verdict = ...  # pd.DataFrame({"n_sales": [..., ...], "mae": [..., ...]}, index=[..., ...])
+    """,
     hints=[
         "Errors are comparable only on the same rows. Which test rows can both models price?",
-        "Use `test_kept` for both, and compare `np.log` of its prices with each model's `predict`.",
+        "`keep_common` returns the cleaned test rows too. Compare `np.log` of their prices with "
+        "each model's `predict`.",
     ],
     mistakes={
-        "The two models sat different exams. Score both on the same test rows.": lambda: {
-            **verdict,
-            "guide": scores["MAE"].iloc[-1],
-        },
-        "Those are training errors, which favour the larger model.": lambda: contest(train_kept),
-        "Those are in dollars. Compare log prices with the predictions as they come.": lambda: (
-            contest(test_kept, lambda *logs: ho.mae(*map(np.exp, logs)))
+        "The two models sat different exams. Score both on the same test rows.": lambda: contest(
+            test, test_kept
         ),
-        "Those are RMSEs. The question asks for the MAE.": lambda: contest(test_kept, ho.rmse),
+        "That scores only your own 400 lots. Start from all of `test`.": lambda: contest(
+            *[keep_common(train, my_lots, equipment)[1]] * 2
+        ),
+        "Those are training errors, which favour the larger model.": lambda: contest(
+            train_kept, train_kept
+        ),
+        "Those are in dollars. Compare log prices with the predictions as they come.": lambda: (
+            contest(test_kept, test_kept, lambda *logs: ho.mae(*map(np.exp, logs)))
+        ),
+        "Those are RMSEs. The question asks for the MAE.": lambda: contest(
+            test_kept, test_kept, ho.rmse
+        ),
     },
-    also=[lambda: pd.Series(verdict).sort_index()],
+    also=[lambda: verdict.iloc[::-1, ::-1], lambda: verdict.round(4)],
+    why="On the same unseen sales, equipment trims the typical miss by less than a tenth. "
+    "Scoring different rows would have mixed that small gain with the luck of the rows.",
+    how="`equipped` cannot price a level that it never saw, so take the cleaned test rows from "
+    "`keep_common`. Score both models on those same rows, comparing log prices with the "
+    "predictions.",
 )
 
 # %% tags=["author"]
-assert 0.9 * verdict["guide"] < verdict["equipped"] < verdict["guide"]
+gains = (kept_logs - guide.predict(test_kept)).abs()
+gains -= (kept_logs - equipped.predict(test_kept)).abs()
+assert 3 * gains.sem() < gains.mean() < 0.1 * verdict.loc["guide", "mae"]
 assert train[equipment].isna().any(axis=None) and len(rare_levels) == 3
 
 # %% [markdown]
-# Equipment helps, but only a little. Might a ripper be worth more on a young machine, or in one
-# state? Such questions add hundreds of coefficients, and lesson 11 returns to these simulated
-# auctions with a tool for that. First, lesson 08 takes bands and percentages to real data.
+# Equipment helps, but only a little. (The gain is more than three times its standard error, so it
+# is not just the luck of these test rows. Lesson 13 shows how to check such things.) Might a ripper
+# be worth more on a young machine, or in one state? Such questions add hundreds of coefficients,
+# and lesson 11 returns to these simulated auctions with a tool for that. First, lesson 08 takes
+# bands and percentages to real data.
 #
 # ## Take-aways
 #
@@ -871,6 +1043,8 @@ assert train[equipment].isna().any(axis=None) and len(rare_levels) == 3
 # - A coefficient compares rows that are alike in the model's *other* inputs. Change those, and even
 #   its sign can change.
 # - An effect of $\beta$ log points is a change of $100(e^\beta - 1)$ percent, sign included.
+# - Allow for inflation before you compare money across years.
+# - A high R² overall can hide a much lower one inside the group that you care about.
 # - MAE is the average miss. RMSE weighs the large misses more. Compare models on the same rows.
 #
 # ## Quiz
@@ -896,6 +1070,8 @@ exercise.choice(
         "a": "A costs 100% more than B, but 100% less than anything is free.",
         "b": "Log points are close to percentages only when they are small.",
     },
+    why="If B costs 100, A costs 200. Going up is a rise of 100%, and coming back is a fall of "
+    "50%: the same 0.69 log points, with opposite signs.",
 )
 
 # %% [markdown]
@@ -918,6 +1094,8 @@ exercise.choice(
         "b": "The model has learnt this state well enough. Why refuse to test it there?",
         "c": "That lets the test rows shape the model. Which rows estimate the state's effect?",
     },
+    why="The state's coefficient is learnt from its 40 training sales, which are enough. The "
+    "test rows only check the model, and never decide what goes into it.",
 )
 
 # %% [markdown]
@@ -941,11 +1119,13 @@ exercise.choice(
         "a": "Both measures throw away the sign of a miss, so neither shows its direction.",
         "c": "The average miss is the MAE, and that is the same for both.",
     },
+    why="Squaring gives extra weight to large misses. With the average miss the same, a larger "
+    "RMSE means that the misses are more uneven.",
 )
 
 # %% [markdown] tags=["notes"]
-# **Timing.** Cleaning 15 minutes, exploring 15, the four models 20, percentages 10, scoring 10,
-# equipment 15. The equipment section stands alone as homework.
+# **Timing.** Cleaning 15 minutes, exploring 10, the four models 20, percentages and inflation 15,
+# scoring 15, equipment 15. The equipment section stands alone as homework.
 #
 # **The data are simulated**, and calibrated to published results for the real auctions, so the
 # agreement with those results is no evidence about tractors. `ho.datasets.tractor_effects()` lists
@@ -954,9 +1134,11 @@ exercise.choice(
 #
 # **What students find hard.**
 #
-# - The year effect changing sign. Collect guesses before anyone runs the slider, and stop at
-#   model 3: ask how old a D6H was in 1989, and how old in 2012.
+# - The year effect changing sign. Collect guesses before anyone runs the slider, and stop at model
+#   3: ask how old a D6H was in 1989, and how old in 2012.
 # - That "115% more" and "53.6% less" are one fact. Try it first with 100 and 50.
+# - That the year effects are nominal. The index is BLS series CUUR0000SA0; one for construction
+#   machinery would answer a different question, and is worth discussing.
 # - Missing equipment. Someone who drops the rare levels by name keeps the missing values. The fit
 #   drops those rows silently, and the trouble appears only when scoring the test rows.
 #

@@ -12,11 +12,12 @@
 # **You will learn to**
 #
 # - use bands to find the shape of an effect, and read their intervals;
+# - look for confounders, and see how far they move an estimate;
 # - say what an hourly and a daily measurement can each show;
 # - handle zeros under a log, and check what your fix does;
 # - compare two groups, in two models and then in one.
 #
-# **Time:** about 80 minutes.
+# **Time:** about 90 minutes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -82,11 +83,10 @@ my_hours = ho.shuffle(hours, seed=SEED).head(3000)
 # ### Exercise: The obvious comparison
 #
 # In `my_hours`, compare the mean of `cnt` in the most humid band (`100`) with its mean in the
-# driest (`50`). Store the change from dry to humid in `raw_change`, in percent. A fall is
-# negative.
+# driest (`50`). Store the change from dry to humid in `raw_change`, in percent. A fall is negative.
 
 # %%
-my_means = my_hours.groupby("humidity_band")["cnt"].mean()
+my_means = my_hours.groupby("humidity_band", observed=True)["cnt"].mean()
 raw_change = 100 * (my_means.loc[100] / my_means.loc[50] - 1)
 
 # %%
@@ -118,6 +118,10 @@ exercise.number(
         "That is the percentage that remains. How much was lost?": lambda: raw_change + 100,
     },
     also=[lambda: (my_means.iloc[-1] - my_means.iloc[0]) / my_means.iloc[0] * 100],
+    why="The most humid hours do have less than half the riders of the driest. That is a fact "
+    "about those hours, and not yet an effect of humidity.",
+    how="Group by `humidity_band` and take the mean of `cnt`. Divide the humid mean by the dry "
+    "one, subtract 1 to get the change, and multiply by 100.",
 )
 
 # %% [markdown]
@@ -140,28 +144,29 @@ assert 3 <= by_hour["humidity"].idxmax() <= 6 and 3 <= by_hour["cnt"].idxmin() <
 
 # %% [markdown]
 # Humidity peaks around dawn, when the city is asleep, so the obvious comparison blames the air for
-# the hour. It is the trap of lesson 07, where the year took credit for the sub-model, and the way
-# out is the same: put both in one model.
+# the hour. The hour is a **confounder**: it goes with the input that we care about, and it moves
+# the target by itself. In lesson 07 the sub-model confounded the year. The way out is the same: put
+# both in one model. Here is a first try.
 #
-# $$\log(\text{riders}) = \beta_0 + \text{weekday} + \text{hour} + \text{rain}
-# + \text{temperature} + \text{humidity} + \varepsilon$$
+# $$\log(\text{riders}) = \beta_0 + \text{weekday} + \text{hour} + \text{rain} +
+# \text{temperature} + \text{humidity} + \varepsilon$$
 #
 # Each word stands for a set of indicators. We take logs because rain cannot cost a fixed hundred
 # riders at both 5 pm and 4 am, but might cost a fixed share. We are not choosing among models or
 # scoring forecasts, so we fit on all the hours.
 
 # %%
-inputs = "weekday + C(hr) + rain_band + temp_band + humidity_band"
-fit = smf.ols(f"np.log(cnt) ~ {inputs}", hours).fit()
-ho.extract_coef(fit, "weekday")[["level", "estimate", "conf_low", "conf_high"]].round(3)
+weather = "rain_band + temp_band + humidity_band"
+first_fit = smf.ols(f"np.log(cnt) ~ weekday + C(hr) + {weather}", hours).fit()
+ho.extract_coef(first_fit, "weekday")[["level", "estimate", "conf_low", "conf_high"]].round(3)
 
 # %% [markdown]
 # ### Exercise: An interval in percent
 #
 # Those are log points. Write `in_percent(table)`, which takes a table like this one and returns its
 # columns `estimate`, `conf_low` and `conf_high` as percentage changes. Select them first, since
-# other columns hold text. Try it on `ho.extract_coef(fit, "temp_band")`. Is each estimate still in
-# the middle of its interval?
+# other columns hold text. Try it on `ho.extract_coef(first_fit, "temp_band")`. Is each estimate
+# still in the middle of its interval?
 
 
 # %%
@@ -207,34 +212,115 @@ exercise.function(
         lambda table: table.assign(**{end: 100 * np.expm1(table[end]) for end in ends}),
         lambda table: table.set_index("level")[ends].apply(lambda b: 100 * np.exp(b) - 100),
     ],
+    why="The estimate is no longer in the middle: the exponential stretches the upper side "
+    "more. That is why you convert the two ends, and never the standard error.",
+    how="Select the three columns with a list of names. `np.exp` works on a whole data frame, "
+    "so `100 * (np.exp(...) - 1)` converts every cell at once.",
 )
 
 # %% [markdown]
-# The exponential stretches the upper side, so intervals in percent are lopsided. `percent=True`
-# makes the same conversion in a figure. Every whisker in this lesson is a 95% interval.
+# ## Try to break the model
+#
+# By that table, no weekday is even 10% from Sunday. Does the day of the week really matter so
+# little? Before you believe a model, compare it with the plain data.
 
 # %%
-fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.4))
-ho.plots.coefficients(fit, "weekday", percent=True, baseline=True, ax=left)
-left.set(xlabel="Riders against Sunday (%)", ylabel="Weekday")
-ho.plots.coefficients(fit, "hr", percent=True, baseline=True, ax=right)
-right.set(xlabel="Hour of the day", ylabel="Riders against midnight (%)")
+rhythm = hours.groupby(["hr", "workingday"])["cnt"].mean().unstack()
+
+fig, ax = plt.subplots(figsize=(7.5, 3.4))
+ax.plot(rhythm[1], "o-", label="Working days")
+ax.plot(rhythm[0], "s--", label="Weekends and holidays")
+ax.set(xlabel="Hour of the day", ylabel="Mean riders per hour")
+ax.legend()
 plt.show()
 
 # %% [markdown]
-# Compare the scales. No weekday is even 10% from Sunday, while 5 pm has about eight times the
-# riders of midnight. With the clock accounted for, we can turn to the weather.
+# The day matters enormously. At 8 am, a Tuesday averages 359 riders and a Sunday 63. At midday and
+# after midnight, the weekend is ahead. Our model allowed each weekday only one coefficient for all
+# 24 hours, so these large differences cancelled. A small coefficient can be an average of large
+# effects with opposite signs.
 #
+# The cure is an interaction, as in lesson 03. `C(hr) * workingday` gives working days and days off
+# a daily rhythm each.
+#
+# Now, is there another confounder? Warm hours come in summer, along with long evenings and
+# tourists. Freezing hours come mostly in January and February, the quietest months of the year at
+# any temperature. The column `mnth` lets us compare warmer and colder hours *within the same
+# month*.
+
+# %%
+clock = "C(hr) * workingday"
+inputs = f"{clock} + mnth + {weather}"
+
+# %% [markdown]
+# ### Exercise: Warmth, or summer?
+#
+# On `my_hours`, fit `np.log(cnt)` twice: on `clock` and `weather` alone, and then on all the
+# `inputs`, which add the month. By what *factor* does each fit multiply the riders, from freezing
+# hours (the baseline) to temperature band `30`? A factor of 2 would mean double. Store the two
+# factors, in that order, in the list `warm_factors`.
+
+# %%
+without_month = smf.ols(f"np.log(cnt) ~ {clock} + {weather}", my_hours).fit()
+with_month = smf.ols(f"np.log(cnt) ~ {inputs}", my_hours).fit()
+warm_factors = [np.exp(model.params["temp_band[T.30]"]) for model in (without_month, with_month)]
+warm_factors
+
+
+# %%
+def warm_factor(target, rows=my_hours, right=inputs):
+    return np.exp(smf.ols(f"{target} ~ {right}", rows).fit().params["temp_band[T.30]"])
+
+
+exercise.table(
+    "warm_factors",
+    starter="""
+    without_month = ...  # f"np.log(cnt) ~ {clock} + {weather}"
+    with_month = ...
+    warm_factors = ...
+    """,
+    hints=[
+        "Freezing hours are the baseline, so one coefficient of each fit holds the answer.",
+        'Take `.params["temp_band[T.30]"]` from each fit. `np.exp` turns it into a factor.',
+    ],
+    mistakes={
+        "Those are log points. Turn each into a factor.": lambda: list(np.log(warm_factors)),
+        "You subtracted 1, which gives a change. A factor is the ratio itself.": lambda: [
+            factor - 1 for factor in warm_factors
+        ],
+        "Put the fit without the month first.": lambda: warm_factors[::-1],
+        "Those use all of `hours`. Fit on your own sample, `my_hours`.": lambda: [
+            warm_factor("np.log(cnt)", hours, right) for right in (f"{clock} + {weather}", inputs)
+        ],
+    },
+    also=[lambda: np.round(warm_factors, 3)],
+    why="Without the month, temperature took the credit for everything else that comes with "
+    "summer. One confounder made the effect look about twice as large.",
+    how="Build each formula with an f-string and fit it on `my_hours`. The coefficient "
+    "`temp_band[T.30]` is the gap from freezing hours in log points, and `np.exp` of it is "
+    "the factor.",
+)
+
+# %% [markdown]
 # ## Heat and humidity
+#
+# From here on, `fit` is the model with all the `inputs`, on all the hours. We draw its effects
+# beside those of the first try. `percent=True` makes the conversion that you wrote, and every
+# whisker is a 95% interval.
 #
 # Sketch your guess for temperature first. Is warmer always better?
 
 # %%
+fit = smf.ols(f"np.log(cnt) ~ {inputs}", hours).fit()
+
+# %%
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.6))
-ho.plots.coefficients(fit, "temp_band", percent=True, baseline=True, ax=left)
+for ax, variable in [(left, "temp_band"), (right, "humidity_band")]:
+    for label, model in {"First try": first_fit, "With month and rhythm": fit}.items():
+        ho.plots.coefficients(model, variable, percent=True, baseline=True, label=label, ax=ax)
 left.set(xlabel="Temperature band, upper edge (°C)", ylabel="Riders against freezing hours (%)")
-ho.plots.coefficients(fit, "humidity_band", percent=True, baseline=True, ax=right)
 right.set(xlabel="Humidity band, upper edge (%)", ylabel="Riders against the driest band (%)")
+left.get_legend().remove()
 plt.show()
 
 
@@ -244,21 +330,34 @@ def effects(model, variable):
 
 
 heat, damp = effects(fit, "temp_band"), in_percent(effects(fit, "humidity_band"))["estimate"]
-assert in_percent(effects(fit, "weekday"))["estimate"].abs().max() < 10
-assert 7.5 < np.exp(effects(fit, "hr").loc[17, "estimate"]) < 8.5
-assert heat["estimate"].idxmax() == 30 and 4 < np.exp(heat["estimate"].max()) < 5
-assert heat["estimate"].loc[:30].is_monotonic_increasing
-assert heat["estimate"].loc[30:].is_monotonic_decreasing
-assert heat.loc[40, "std_error"] > 2 * heat["std_error"].drop(40).max()
-assert damp.loc[:90].abs().max() < 6 and -27 < damp.loc[100] < -23
+first_heat = effects(first_fit, "temp_band")["estimate"]
+assert in_percent(effects(first_fit, "weekday"))["estimate"].abs().max() < 10
+at_eight = hours.query("hr == 8").groupby("weekday", observed=True)["cnt"].mean().round()
+assert at_eight[["Tuesday", "Sunday"]].tolist() == [359, 63]
+assert (rhythm[0] > rhythm[1]).loc[[0, 1, 2, 12, 13]].all()
+assert hours.query("celsius <= 0")["date"].dt.month.le(2).mean() > 0.8
+assert (effects(fit, "mnth")["estimate"].drop(["February", "March"]) > 0.2).all()
+assert 1.5 < warm_factors[0] / warm_factors[1] < 3
+assert 4 < np.exp(first_heat.max()) < 5
+assert np.allclose(np.exp(heat["estimate"].loc[[25, 30]]), 2, atol=0.05)
+assert heat["estimate"].loc[:25].is_monotonic_increasing
+assert heat["estimate"].loc[25:].is_monotonic_decreasing
+assert heat.loc[40, "std_error"] > 1.5 * heat["std_error"].drop(40).max()
+assert in_percent(effects(first_fit, "humidity_band"))["estimate"].loc[:90].abs().max() < 6
+assert damp.is_monotonic_decreasing and damp.loc[[90, 100]].round(-1).tolist() == [-20, -30]
 
 # %% [markdown]
-# Humidity hardly matters until it passes 90%, and then it costs about a quarter of the riders. That
-# hurts, but far less than the obvious comparison claimed.
+# Both stories have changed. The first try said that pleasant warmth brings over four times the
+# riders of freezing hours. Within a month, it brings about twice as many. The first try also said
+# that humidity hardly matters below 90%. Now riding falls with every band, by about 20% in the
+# eighties and 30% above that. That hurts, though far less than the obvious comparison claimed.
 #
-# Temperature is an inverted U. Riding peaks at 25 to 30 °C, at over four times the freezing level,
-# and then falls. A straight line would have promised a record on the hottest day. But why is the
-# last interval so wide?
+# Notice that the first try's intervals gave no warning. An interval allows for noise, and not for
+# an input that you left out. We may still be missing some, such as wind or daylight.
+#
+# One finding survives: temperature is an inverted U. Riding is highest between 20 and 30 °C, and
+# then falls. A straight line would have promised a record on the hottest day. But why is the last
+# interval so wide?
 #
 # ### Exercise: Count the evidence
 #
@@ -266,7 +365,9 @@ assert damp.loc[:90].abs().max() < 6 and -27 < damp.loc[100] < -23
 # a data frame with one row per band and the columns `n_hours` and `n_days`.
 
 # %%
-evidence = hours.groupby("temp_band").agg(n_hours=("date", "size"), n_days=("date", "nunique"))
+by_band = hours.groupby("temp_band", observed=True)
+evidence = by_band.agg(n_hours=("date", "size"), n_days=("date", "nunique"))
+evidence
 
 # %%
 exercise.table(
@@ -301,28 +402,49 @@ exercise.table(
             }
         )
     ],
+    why="The hottest band holds a few dozen hours from fewer than ten days. Bands at the "
+    "extremes are often the most interesting, and the least well measured.",
+    how='Group by `temp_band`. In `agg`, `("date", "size")` counts each band\'s rows and '
+    '`("date", "nunique")` counts its different dates.',
 )
 
 # %% [markdown]
-# The top band rests on a handful of summer days. Worse, the intervals assume that every hour is
-# fresh evidence, when an unexpectedly busy hour tends to follow another. Read all of them as too
-# narrow.
+# The top band rests on a handful of summer days. And days are what we should be counting. The usual
+# interval assumes that each hour is fresh evidence, but whatever makes one hour unexpectedly busy,
+# such as a festival, makes the next hour busy too. **Clustered** standard errors allow for this, by
+# treating each whole day as one piece of evidence. The column `day` numbers the days, and
+# statsmodels does the rest.
+
+
+# %%
+def fit_by_day(formula, rows):
+    """Least squares, with standard errors clustered by day."""
+    return smf.ols(formula, rows).fit(cov_type="cluster", cov_kwds={"groups": rows["day"]})
+
+
+clustered = fit_by_day(f"np.log(cnt) ~ {inputs}", hours)
+errors = pd.DataFrame({"estimate": fit.params, "usual se": fit.bse, "clustered se": clustered.bse})
+errors.filter(like="rain_band", axis="index").round(3)
+
+# %% [markdown]
+# The estimates stay the same, but these standard errors are about two to four times as large. Our
+# figures show the usual intervals, so read all their whiskers as too short. Lessons 10 and 13 say
+# more about clustering.
 #
 # Bands also cannot say *where* the peak is. Now that we know the shape, a parabola can: the curve
 # $\beta_1 x + \beta_2 x^2$ turns where its slope, $\beta_1 + 2 \beta_2 x$, is zero.
 #
 # ### Exercise: From steps to a curve
 #
-# On `my_hours`, fit the model for `np.log(cnt)` again, with `temp_band` replaced by `celsius` and
-# its square. Keep the other four inputs. Use plain powers, not `poly`, and call the fit `parabola`.
+# On `my_hours`, fit `np.log(cnt)` on the `inputs` again, but with `temp_band` replaced by `celsius`
+# and its square. Use plain powers, not `poly`, and call the fit `parabola`.
 
 # %%
-parabola = smf.ols(
-    "np.log(cnt) ~ weekday + C(hr) + rain_band + humidity_band + celsius + I(celsius**2)", my_hours
-).fit()
+curved = inputs.replace("temp_band", "celsius + I(celsius**2)")
+parabola = smf.ols(f"np.log(cnt) ~ {curved}", my_hours).fit()
 
 # %%
-others = "np.log(cnt) ~ weekday + C(hr) + rain_band + humidity_band"
+others = f"np.log(cnt) ~ {clock} + mnth + rain_band + humidity_band"
 exercise.model(
     "parabola",
     points=2,
@@ -340,11 +462,15 @@ exercise.model(
         "`temp_band` is still in. The curve should replace the steps, not join them.": lambda: (
             smf.ols(f"{parabola.model.formula} + temp_band", my_hours).fit()
         ),
-        "The hour went in as a number, so the rush hours are gone.": lambda: smf.ols(
-            parabola.model.formula.replace("C(hr)", "hr"), my_hours
+        "The month is missing, so temperature takes the credit for summer again.": lambda: smf.ols(
+            parabola.model.formula.replace(" + mnth", ""), my_hours
         ).fit(),
     },
     also=[lambda: smf.ols(f"{others} + celsius + np.square(celsius)", my_hours).fit()],
+    why="Two coefficients now do the work of eight. The square's coefficient is negative, so "
+    "the curve bends downwards and has a peak.",
+    how="`inputs` is text, so `.replace` can swap `temp_band` for `celsius + I(celsius**2)`. "
+    "The `I()` makes `**` mean a power, as it does outside a formula.",
 )
 
 # %% [markdown]
@@ -376,16 +502,22 @@ exercise.number(
         ),
     },
     also=[lambda: round(slope / abs(curvature) / 2, 2)],
+    why="The peak is a pleasant summer day, close to the best bands. It is a ratio of two "
+    "estimates, so another sample would move it by a degree or more.",
+    how="The curve's slope is `slope + 2 * curvature * x`, where those are the coefficients of "
+    "`celsius` and its square. It is zero at `-slope / (2 * curvature)`.",
 )
 
 # %% tags=["author"]
 assert evidence.loc[40, "n_days"] < 10
 assert hours.query("celsius > 35")["date"].dt.month.between(6, 8).all()
 assert fit.resid.autocorr() > 0.5
-by_day = fit.get_robustcov_results("cluster", groups=hours["day"])
-assert np.median((by_day.bse / fit.bse).filter(like="_band")) > 1.2
+widening = (clustered.bse / fit.bse).filter(like="_band")
+assert (widening > 1).all() and widening.filter(like="rain").between(1.8, 4).all()
+assert np.allclose(clustered.params, fit.params) and 24 < evidence.loc[40, "n_hours"] < 60
+assert clustered.t_test("temp_band[T.25] = temp_band[T.35]").pvalue < 0.01
 assert smf.ols(f"{others} + celsius", hours).fit().params["celsius"] > 0
-assert curvature < 0 and 23 < best_celsius < 33
+assert curvature < 0 and 22 < best_celsius < 32
 
 # %% [markdown]
 # Hold that peak loosely. A parabola must fall exactly as it rose, which the bands never assumed.
@@ -405,34 +537,11 @@ two_days.groupby("date").agg(
 # %% [markdown]
 # One was a short storm, the other a long soaking. `rain_band` cannot tell them apart.
 #
-# ### Exercise: How wet is a wet day?
-#
-# For each `rain_band` of `my_hours`, what share of its hours are `wet`? Store a Series of fractions
-# from 0 to 1, one per band and unrounded, in `wet_share`.
+# How much of a rainy day is wet? The mean of a True/False column is the share that is True.
 
 # %%
-wet_share = my_hours.groupby("rain_band")["wet"].mean()
-
-# %%
-wet_counts = my_hours.groupby("rain_band")["wet"].sum()
-exercise.table(
-    "wet_share",
-    hints=[
-        "Within each band, divide the wet hours by all of that band's hours.",
-        "The mean of a True/False column is the share that is True.",
-    ],
-    mistakes={
-        "Those are counts, and the bands differ in size. Turn them into shares.": lambda: (
-            wet_counts
-        ),
-        "That shares the wet hours out among the bands. Divide by each band's own hours.": lambda: (
-            wet_counts / wet_counts.sum()
-        ),
-    },
-    also=[
-        lambda: pd.crosstab(my_hours["rain_band"], my_hours["wet"], normalize="index").iloc[:, 1]
-    ],
-)
+wet_share = hours.groupby("rain_band", observed=True)["wet"].mean()
+wet_share.round(2)
 
 # %% [markdown]
 # Even on the wettest days, it rains only about half the time. So the daily bands measure the effect
@@ -454,9 +563,10 @@ right.set(xlabel="Riders against a clear hour (%)", ylabel="The hour's condition
 plt.show()
 
 # %% [markdown]
-# Alone, an hour of light rain costs 43% of the riders, very near New York's 44%. Together, both
-# measures shrink, since they share the blame, but neither vanishes. Under the same sky, a rainy day
-# still has fewer riders: perhaps they saw the forecast and took the train.
+# Alone, an hour of light rain costs 41% of the riders, near New York's 44%. With both measures in
+# the model, each effect shrinks, because each had been standing in for the other. Neither vanishes.
+# Under the same sky, a day with more than 2.5 mm of rain still has fewer riders: perhaps they saw
+# the forecast and took the train.
 #
 # The daily bands fall in order. But with both measures in, `heavy rain/snow` looks *milder* than
 # light rain, and its interval is enormous. Here is its evidence, with the rest of that day.
@@ -468,13 +578,16 @@ hours.loc[hours["date"] == "2011-01-26", ["hr", "weathersit", "celsius", "cnt"]]
 # %% tags=["author"]
 pair = two_days.groupby("date").agg(mm=("rain_mm", "first"), wet=("wet", "sum"))
 assert np.ptp(pair["mm"]) < 5 and pair["wet"].iloc[0] <= 3 and pair["wet"].iloc[1] > 12
-assert two_days["rain_band"].nunique() == 1 and 0.3 < wet_share.iloc[-1] < 0.68
+assert two_days["rain_band"].nunique() == 1 and 0.4 < wet_share.iloc[-1] < 0.6
 light, heavy = "light rain/snow", "heavy rain/snow"
 sky, sky_alone = effects(both_fit, "weathersit"), effects(hourly_fit, "weathersit")
 rain, rain_alone = effects(both_fit, "rain_band"), effects(fit, "rain_band")
-assert round(in_percent(sky_alone).loc[light, "estimate"]) == -43
+assert round(in_percent(sky_alone).loc[light, "estimate"]) == -41
 assert (sky["estimate"] > sky_alone["estimate"]).all() and sky.loc[light, "conf_high"] < 0
-assert (rain["estimate"] > rain_alone["estimate"]).all() and (rain["conf_high"] < 0).all()
+assert (rain["estimate"] > rain_alone["estimate"]).all()
+both_by_day = fit_by_day(both_fit.model.formula, hours)
+assert (effects(both_by_day, "rain_band")["conf_high"].iloc[1:] < 0).all()
+assert effects(both_by_day, "weathersit").loc[light, "conf_high"] < 0
 assert rain["estimate"].is_monotonic_decreasing and rain_alone["estimate"].is_monotonic_decreasing
 assert sky.loc[heavy, "conf_low"] < sky.loc[light, "estimate"] < sky.loc[heavy, "estimate"]
 assert sky.loc[heavy, "conf_high"] > 0 and hours.query("day == 26")["hr"].max() == 17
@@ -499,9 +612,10 @@ exercise.written(
     "heavy_rain",
     points=3,
     rubric=[
-        "Notes that the band has one hour, and links that to the wide interval.",
-        "Gives a second reason: timing, absent hours, or the day's total taking part of the blame.",
-        "Concludes that the effect is unknown, not that it is mild.",
+        "Notes that the band has one hour, and links that to the wide interval (1 point).",
+        "Gives a second reason: timing, absent hours, or the day's total taking part of the blame "
+        "(1 point).",
+        "Concludes that the effect is unknown, not that it is mild (1 point).",
     ],
 )
 
@@ -539,6 +653,12 @@ exercise.number(
         ),
     },
     also=[lambda: 100 * np.exp(wet_terms).prod() - 100],
+    why="Together they cost over half the riders, more than any one coefficient suggests. Rain, "
+    "a rainy day and damp air arrive together, so this is the figure that the manager "
+    "needs.",
+    how="The clear, dry hour is at all three baselines, so the gap is the sum of three "
+    "coefficients from `both_fit.params`. Add them in log points, and convert the total to "
+    "percent once.",
 )
 
 # %% [markdown]
@@ -557,20 +677,15 @@ exercise.number(
 #
 # ### Exercise: A mistake on purpose
 #
-# On `my_hours`, fit `np.log(casual + 0.001)` on our five `inputs`. By what *factor* does it say
-# that casual riding multiplies, from freezing hours to temperature band `30`? Store the factor (2
-# would mean double) in `tiny_factor`.
+# On `my_hours`, fit `np.log(casual + 0.001)` on our `inputs`. By what factor does it say that
+# casual riding multiplies, from freezing hours to temperature band `30`? Store the factor in
+# `tiny_factor`.
 
 # %%
 tiny_fit = smf.ols(f"np.log(casual + 0.001) ~ {inputs}", my_hours).fit()
 tiny_factor = np.exp(tiny_fit.params["temp_band[T.30]"])
 
-
 # %%
-def warm_factor(target, rows=my_hours):
-    return np.exp(smf.ols(f"{target} ~ {inputs}", rows).fit().params["temp_band[T.30]"])
-
-
 exercise.number(
     "tiny_factor",
     hints=[
@@ -591,12 +706,17 @@ exercise.number(
         ),
     },
     also=[lambda: warm_factor("np.log(1000 * casual + 1)")],
+    why="That factor is several times what a sensible fit gives. It comes from the made-up "
+    "0.001 far more than from the riders.",
+    how="Put `np.log(casual + 0.001)` on the left of the formula and fit on `my_hours`. The "
+    "factor is `np.exp` of the coefficient `temp_band[T.30]`.",
 )
 
 # %% [markdown]
-# For all riders, the factor was between four and five. Do you believe yours? On the log scale, the
-# step from 0.001 to 1 is as long as the step from 1 to 1,000. The empty hours have become outliers,
-# and least squares chases outliers. Slide the added constant, and watch the rain effects.
+# For all riders, the factor was about two. Do you believe yours? Look at what the log does to three
+# hours with 0, 1 and 1,000 riders: they become $-6.9$, $0$ and $6.9$. The model is told that one
+# rider is as far from none as from a thousand. The empty hours have become outliers, and least
+# squares bends to reach outliers. Slide the added constant, and watch the rain effects.
 
 
 # %%
@@ -614,7 +734,8 @@ ho.plots.slider(draw_zeros, constant=[0.001, 0.01, 0.1, 1, 10])
 
 # %% tags=["author"]
 assert (bikes[["cnt", "casual", "registered"]] == 0).sum().tolist() == [0, 847, 22]
-assert tiny_factor > 4 * warm_factor("np.log1p(casual)") and tiny_factor > 40
+assert tiny_factor > 2 * warm_factor("np.log1p(casual)")
+assert np.allclose(np.log(np.array([0, 1, 1000]) + 0.001), [-6.9, 0, 6.9], atol=0.01)
 empty = hours["casual"] == 0
 assert hours["celsius"][empty].mean() < hours["celsius"].mean()
 assert hours["wet"][empty].mean() > hours["wet"].mean()
@@ -627,22 +748,25 @@ wettest = {key: params["rain_band[T.25+]"] for key, params in refits.items()}
 assert wettest["casual", 0.001] / wettest["casual", 1] > 1.5
 assert 1 < wettest["registered", 0.001] / wettest["registered", 1] < 1.1
 assert wettest["casual", 1] < wettest["registered", 1]
-assert wettest["casual", 10] > wettest["registered", 10]
+assert abs(wettest["casual", 10] - wettest["registered", 10]) < 0.03
 for constant in [0.001, 1, 10]:
     warm = [refits[group, constant]["temp_band[T.30]"] for group in ["casual", "registered"]]
     assert warm[0] > warm[1]
 
 # %% [markdown]
 # Between 0.001 and 1, the registered riders, with few zeros, barely move. The casual riders' worst
-# effect shrinks by more than a third. At 10, the two groups even change places on the wettest days.
-# A result that depends so much on a number we made up must be reported with that number.
+# effect shrinks by more than a third. At 10, the gap between the two groups on the wettest days
+# disappears. A result that depends so much on a number we made up must be reported with that
+# number.
 #
 # The usual choice is 1, which puts the zeros next to the ones: `np.log1p(y)` is $\log(1 + y)$. Its
-# effects describe "riders plus one", so percentages are only rough where counts are small.
+# effects describe "riders plus one", so percentages are only rough where counts are small. (A
+# method made for counts, *Poisson regression*, needs no constant at all. In statsmodels it is
+# `smf.poisson`.)
 #
 # ### Exercise: Repair it
 #
-# On all of `hours`, fit the log of one plus the casual riders on the five `inputs`. Call the fit
+# On all of `hours`, fit the log of one plus the casual riders on the `inputs`. Call the fit
 # `casual_fit`.
 
 # %%
@@ -667,6 +791,10 @@ exercise.model(
         ).fit(),
     },
     also=[lambda: smf.ols(f"np.log(casual + 1) ~ {inputs}", hours).fit()],
+    why="Every hour stays in, and the empty ones now sit beside those with one rider. The 1 is "
+    "still a choice, so report it with the results.",
+    how="`np.log1p(casual)` is the log of one plus `casual`. Put it on the left of the formula, "
+    "with `inputs` on the right, and fit on `hours`.",
 )
 
 # %% [markdown]
@@ -727,18 +855,25 @@ exercise.figure(
         ),
     },
     also=[lambda: overlay(registered_fit, casual_fit).figure, by_hand],
+    why="Casual riders' curve is much the steeper, so they are the ones whom the cold keeps at "
+    "home. Both groups fall away in great heat.",
+    how="Fit `np.log1p(registered)` on the same inputs. The first call to "
+    "`ho.plots.coefficients` makes the Axes, and passing those as `ax=` makes the second "
+    "call draw on them.",
 )
 
 # %% tags=["author"]
 heat_ratio = (
     effects(casual_fit, "temp_band")["estimate"] / effects(registered_fit, "temp_band")["estimate"]
 )
-assert heat_ratio.between(1.75, 2.3).all()
+assert (heat_ratio > 2).all()
+counted = [smf.poisson(f"{g} ~ {inputs}", hours).fit(disp=0) for g in ["casual", "registered"]]
+assert counted[0].params["temp_band[T.30]"] > 2 * counted[1].params["temp_band[T.30]"]
 
 # %% [markdown]
-# In log points, casual riders respond to temperature about twice as strongly. Perhaps members have
-# somewhere to be. For a clue, draw their `"weekday"` effects in a new cell, leaving `group_plot` as
-# it is.
+# In log points, casual riders respond to temperature more than twice as strongly. This finding is
+# sturdy: they stay ahead with a constant of 0.001 or 10, and with Poisson regression. Perhaps
+# members have somewhere to be.
 #
 # ## One model for both
 #
@@ -757,13 +892,13 @@ toy.melt(id_vars=["hr"], value_vars=["casual", "registered"], var_name="group", 
 #
 # ### Exercise: Stack and interact
 #
-# Melt `my_hours` in the same way, into columns `group` and `riders`, keeping the columns that the
-# model needs. Fit the log of one plus `riders`, letting *all five* inputs have different effects in
-# the two groups. Call the fit `joint_fit`.
+# Melt `my_hours` in the same way, into columns `group` and `riders`, keeping `day` and the columns
+# that the model needs. Call the long table `my_riders`. Fit the log of one plus `riders`, letting
+# *all* the `inputs` have different effects in the two groups. Call the fit `joint_fit`.
 
 # %%
 my_riders = my_hours.melt(
-    id_vars=["weekday", "hr", "rain_band", "temp_band", "humidity_band"],
+    id_vars=["day", "hr", "workingday", "mnth", "rain_band", "temp_band", "humidity_band"],
     value_vars=["casual", "registered"],
     var_name="group",
     value_name="riders",
@@ -775,14 +910,14 @@ exercise.model(
     "joint_fit",
     points=2,
     hints=[
-        "The five input columns are the `id_vars`. The long table should have 6,000 rows.",
+        "The `id_vars` are `day` and the six columns in `inputs`. You should get 6,000 rows.",
         "In the formula, multiply `group` by `({inputs})`, brackets included.",
     ],
     mistakes={
         "Adding `group` only shifts one group up: both still share every effect.": lambda: smf.ols(
             f"np.log1p(riders) ~ group + {inputs}", my_riders
         ).fit(),
-        "Without brackets, `group` interacts with the first input only.": lambda: smf.ols(
+        "Without brackets, `group` interacts with the clock only.": lambda: smf.ols(
             f"np.log1p(riders) ~ group * {inputs}", my_riders
         ).fit(),
     },
@@ -790,31 +925,38 @@ exercise.model(
         lambda: smf.ols(
             f"np.log(value + 1) ~ ({inputs}) * variable",
             my_hours.melt(
-                ["weekday", "hr", "rain_band", "temp_band", "humidity_band"],
+                ["hr", "workingday", "mnth", "rain_band", "temp_band", "humidity_band"],
                 ["registered", "casual"],
             ),
         ).fit()
     ],
+    why="This one fit makes the same predictions as two separate ones. What is new is that each "
+    "difference between the groups has a coefficient of its own.",
+    how="`melt` stacks `casual` and `registered` into one column, and repeats the `id_vars` "
+    "beside them. `group * ({inputs})` then crosses the group with everything inside the "
+    "brackets.",
 )
 
 # %% [markdown]
 # ### Exercise: Is the difference real?
 #
-# By `joint_fit`, how does the effect of a `25+` mm day differ between the groups, as registered
-# minus casual? Store three unrounded numbers, in log points, in the list `rain_gap`: the estimate,
-# then the lower and upper ends of the 95% interval that the fit reports. Does it include zero?
+# How does the effect of a `25+` mm day differ between the groups, as registered minus casual? Only
+# a few days were that wet, and each now fills many rows, so refit the joint model with
+# `fit_by_day`. Store three numbers, in log points, in the list `rain_gap`: the estimate, then the
+# lower and upper ends of its clustered 95% interval. Does it include zero?
 
 # %%
-joint_terms = ho.tidy(joint_fit).set_index("term")[["estimate", "conf_low", "conf_high"]]
+joint_by_day = fit_by_day(joint_fit.model.formula, my_riders)
+joint_terms = ho.tidy(joint_by_day).set_index("term")[["estimate", "conf_low", "conf_high"]]
 rain_gap = list(joint_terms.loc["group[T.registered]:rain_band[T.25+]"])
+rain_gap
 
 # %%
 gap, gap_low, gap_high = rain_gap
-gap_error = joint_fit.bse["group[T.registered]:rain_band[T.25+]"]
 
 
 def registered_effect():
-    nested = smf.ols(f"np.log1p(riders) ~ group / ({inputs})", my_riders).fit()
+    nested = fit_by_day(f"np.log1p(riders) ~ group / ({inputs})", my_riders)
     terms = ho.tidy(nested).set_index("term")[ends]
     return list(terms.loc["group[registered]:rain_band[T.25+]"])
 
@@ -825,7 +967,8 @@ exercise.table(
     needs=["joint_fit"],
     hints=[
         "Casual is the baseline group. Which terms say how registered riders differ from it?",
-        "In `ho.tidy(joint_fit)`, find the term that names both the group and the rain band.",
+        "Give `fit_by_day` the same formula and `my_riders`. In `ho.tidy` of the result, find the "
+        "term that names both the group and the rain band.",
     ],
     mistakes={
         "That is the effect of rain on the baseline group, not the difference.": lambda: list(
@@ -842,9 +985,9 @@ exercise.table(
             gap,
             gap_high,
         ],
-        "Very near, but 1.96 is an approximation. Use the fit's own interval.": lambda: [
-            gap + z * gap_error for z in (0, -1.96, 1.96)
-        ],
+        "That interval treats every row as fresh evidence. Refit with `fit_by_day`.": lambda: list(
+            ho.tidy(joint_fit).set_index("term").loc["group[T.registered]:rain_band[T.25+]", ends]
+        ),
         "That is the gap between the groups with every input at its baseline.": lambda: list(
             joint_terms.loc["group[T.registered]"]
         ),
@@ -853,6 +996,12 @@ exercise.table(
         lambda: joint_terms.loc["group[T.registered]:rain_band[T.25+]"],
         lambda: tuple(rain_gap),
     ],
+    why="A positive gap means that registered riders lose less on the wettest days. If your "
+    "interval includes zero, your hours cannot settle which group minds more, which is not "
+    "the same as showing that they are alike.",
+    how="Casual riders are the baseline, so the interaction "
+    "`group[T.registered]:rain_band[T.25+]` is registered minus casual. Refit with "
+    "`fit_by_day`, and read that row of `ho.tidy`.",
 )
 
 # %% tags=["author"]
@@ -864,15 +1013,18 @@ assert np.isclose(rain_gap[0], registered_rain - casual_rain)
 
 # %% [markdown]
 # Your estimate is exactly the difference between two separate fits on your hours; the interval is
-# what is new. Treat it as a rough guide, since the two rows of an hour are not independent, and the
-# added rider weighs more on the smaller group.
+# what is new. It allows for noise from day to day, but not for our choice of constant, and you saw
+# that a constant of 10 wipes out this very gap. So we can tell the manager firmly that casual
+# riders mind the cold more. About heavy rain, we should be much less sure.
 #
 # We have explained a year that is over. Lesson 09 forecasts days that have not happened yet, which
 # needs a different kind of test.
 #
 # ## Take-aways
 #
-# - Weather keeps time with the clock, so compare like hours with like.
+# - Weather keeps time with the clock and the calendar, so compare like hours with like. An interval
+#   gives no warning of a missing confounder.
+# - Hours of one day are not independent evidence. Cluster the standard errors.
 # - Bands reveal a shape without assuming one. The extreme bands often hold the least evidence:
 #   count their rows before you interpret them.
 # - Add effects in log points and convert last. Convert each end of an interval separately.
@@ -903,17 +1055,19 @@ exercise.choice(
         "a": "That is one effect alone. The model applies both.",
         "c": "Percentages do not add. The rain acts on the riders whom the cold has left.",
     },
+    why="Effects that add in logs multiply in riders. Half of a half is a quarter, so three "
+    "quarters are lost.",
 )
 
 # %% [markdown]
-# ### Quiz: A wide interval
+# ### Quiz: Wind
 #
-# The effect of hail is estimated at $-10\%$, with an interval from $-70\%$ to $+170\%$. What should
-# you report?
+# Suppose that wind puts riders off, and that winter is both windier and quieter than summer. You
+# estimate the effect of wind with no month or temperature in the model. What do you expect?
 #
-# - **a.** Hail has no effect on riding.
-# - **b.** Hail has a small effect on riding.
-# - **c.** The effect of hail is still unknown.
+# - **a.** Wind looks less harmful than it is.
+# - **b.** Wind looks as harmful as it is, with a wider interval.
+# - **c.** Wind looks more harmful than it is.
 
 # %%
 quiz_2 = "c"
@@ -921,11 +1075,13 @@ quiz_2 = "c"
 # %%
 exercise.choice(
     "quiz_2",
-    hints=["Read both ends of the interval.", "Which effects can you rule out?"],
+    hints=["In which season do most of the windy hours fall?", "What else lowers riding then?"],
     wrong={
-        "a": "The interval includes zero, but it also includes losing most of the riders.",
-        "b": "The estimate is small, but the interval allows very large effects either way.",
+        "a": "That needs windy hours to be busy for some other reason. Here they are quiet.",
+        "b": "That holds for an omitted input that is unrelated to wind. The season is related.",
     },
+    why="The windy hours are mostly winter hours, so wind is blamed for winter as well as for "
+    "itself. In the same way, warmth was given the credit for summer.",
 )
 
 # %% [markdown]
@@ -949,11 +1105,13 @@ exercise.choice(
         "b": "That is only how far their effect differs from the casual riders' effect.",
         "c": "The interaction is added with its own sign, and here it softens the effect.",
     },
+    why="With an interaction, the main effect belongs to the baseline group alone. The other "
+    "group's effect is that plus the interaction: -0.7 + 0.2.",
 )
 
 # %% [markdown] tags=["notes"]
-# **Timing.** The clock and the first model 15 minutes, heat and humidity 20, rain 15, zeros 15, the
-# joint model 15. For two shorter classes, stop before "Two kinds of rider".
+# **Timing.** The first model and its faults 25 minutes, heat and humidity 20, rain 15, zeros 15,
+# the joint model 15. For two shorter classes, stop before "Two kinds of rider".
 #
 # **What students find hard.**
 #
@@ -965,10 +1123,9 @@ exercise.choice(
 #
 # **For discussion.**
 #
-# - Temperature also tracks the season, the daylight and the scheme's growth during 2011. Add `mnth`
-#   to the model. What happens to the temperature effects, and which version would you use for
-#   tomorrow's forecast?
-# - The model gives Sunday the same rush hours as Monday. Which interaction would mend that?
+# - The month stands for daylight, tourism and the scheme's growth during 2011, and one year cannot
+#   separate them. Which version of the temperature effect would you use for tomorrow's forecast?
+# - Few months hold both freezing hours and warm ones. How does the model compare the two?
 # - Daily totals have no zeros. What would a model of days gain, and what would it lose?
-# - For further study: Poisson regression models the log of the *mean*, so it needs no added
-#   constant, and standard errors clustered by date allow for similar neighbouring hours.
+# - Clustered errors need many clusters behind each coefficient. What would they say about the
+#   single hour of heavy rain, and why should nobody believe it?

@@ -68,8 +68,8 @@ plt.show()
 
 # %% [markdown]
 # Quite a few. The store shuts on Sundays, on Good Friday and on Easter Monday. Promotions lift
-# sales, and the day before Good Friday is busy as people stock up. The calendar and the promotion
-# plan are both known in advance, so they make fair inputs.
+# sales, and the day before Good Friday is busy, perhaps because people stock up. The calendar and
+# the promotion plan are both known in advance, so they make fair inputs.
 #
 # We read the weekday from the date, and list Sunday first to make it the baseline. To flag the days
 # on either side of a holiday we use `shift`: `shift(1)` brings each row the value from the row
@@ -86,9 +86,10 @@ days["after"] = days.groupby("Store")["holiday"].shift(1, fill_value=0)
 days.loc[easter.index[17:23], ["Date", "day", "Open", "holiday", "before", "after"]]
 
 # %% [markdown]
-# Two details matter. We shift **within each store**, or one store's last day would take the next
-# store's New Year's Day as its tomorrow. And we shift **before dropping closed days**. Most
-# holidays are closed days: drop them first, and there is almost nothing left to be next to.
+# Two details matter. We shift **within each store**. In the table, one store's last row lies just
+# above the next store's first, which is New Year's Day, so a plain shift would flag it as the eve
+# of a holiday. And we shift **before dropping closed days**. Most stores close on holidays, so
+# dropping those rows first would remove the very holidays that we are looking for.
 
 # %% tags=["author"]
 assert days["Store"].nunique() == 100 and days["Date"].min() == pd.Timestamp("2013-01-01")
@@ -148,9 +149,101 @@ exercise.function(
         lambda rows: rows.groupby("Store")["Open"].shift() == 0,
         lambda rows: 1 - rows.groupby("Store")["Open"].shift().fillna(1),
     ],
+    why="An input copied from an earlier row is called a lag. This one is fair in a forecast, "
+    "because opening days are planned. Yesterday's sales would not be: on 31 May, nobody "
+    "knows those of 30 July.",
+    how="`shift(1)` moves every value down one row, so each day receives yesterday's. Shifting "
+    "the grouped Series keeps values inside their own store, and `fill_value=0` fills each "
+    "store's first row.",
 )
 
 # %% [markdown]
+# ### When did the rival arrive?
+#
+# Sometimes an input needs both tables. Kaggle's full store table gives the year and month in which
+# each store's nearest competitor opened. That is one fixed fact per store, but comparing it with
+# each row's date makes an input that changes over time. Our copy lacks those columns, so we
+# practise on three made-up stores. `pd.to_datetime` can build dates from columns called `year`,
+# `month` and `day`, and gives `NaT` ("not a time") where a part is missing.
+
+# %%
+rivals = pd.DataFrame({"year": [2014, 2009, None], "month": [3, 11, None]}, index=[1, 2, 3])
+few_days = pd.DataFrame(
+    {"Store": [1, 1, 2, 3], "Date": pd.to_datetime(["2014-03-14", "2014-03-15"] * 2)}
+)
+pd.to_datetime(rivals.assign(day=1))
+
+# %% [markdown]
+# ### Exercise: The competition flag
+#
+# Write `has_rival(rows, rivals)`, for tables like `few_days` and `rivals` (which is indexed by
+# store). Return a Series with one value per row: 1 if that store's competitor was open on that
+# `Date`, and otherwise 0. Take each competitor to be open from the **15th** of its month, that day
+# included. Where the opening is unknown, use 1 January 2000.
+
+
+# %%
+def has_rival(rows, rivals):
+    """1 where the store's competitor had opened by that date, and otherwise 0."""
+    opened = pd.to_datetime(rivals.assign(day=15)).fillna(pd.Timestamp("2000-01-01"))
+    return (rows["Date"] >= rows["Store"].map(opened)).astype(int)
+
+
+# %%
+def opened_on(rows, rivals, day=15, unknown="2000-01-01"):
+    return rows["Store"].map(pd.to_datetime(rivals.assign(day=day)).fillna(pd.Timestamp(unknown)))
+
+
+rival_days = pd.DataFrame(
+    {
+        "Store": [4, 4, 4, 4, 4, 6, 9],
+        "Date": pd.to_datetime(
+            ["2013-12-20", "2014-06-14", "2014-06-15", "2014-06-16", "2015-02-03"]
+            + ["2014-06-15"] * 2
+        ),
+    }
+)
+rival_dates = pd.DataFrame({"year": [2014, None, 2015], "month": [6, None, 1]}, index=[4, 6, 9])
+exercise.function(
+    "has_rival",
+    calls=[(rival_days, rival_dates)],
+    starter='''
+    def has_rival(rows, rivals):
+        """1 where the store's competitor had opened by that date, and otherwise 0."""
+        opened = ...  # one date for each store, with none missing
+        return ...
+    ''',
+    hints=[
+        "Make one opening date per store, look it up for each row, and compare two dates.",
+        '`.fillna(pd.Timestamp("2000-01-01"))` fills the gaps, and `rows["Store"].map(opened)` '
+        "looks up each row's store.",
+    ],
+    mistakes={
+        "The 15th itself counts as open.": lambda rows, rivals: (
+            rows["Date"] > opened_on(rows, rivals)
+        ),
+        "That opens each competitor on the 1st of its month. Use the 15th.": lambda rows, rivals: (
+            rows["Date"] >= opened_on(rows, rivals, day=1)
+        ),
+        "A comparison with `NaT` is always False. Fill in the unknown openings first.": (
+            lambda rows, rivals: rows["Date"] >= opened_on(rows, rivals, unknown=None)
+        ),
+        "That flags the days before the competitor opened.": lambda rows, rivals: (
+            rows["Date"] < opened_on(rows, rivals)
+        ),
+    },
+    also=[lambda rows, rivals: ~(rows["Date"] < opened_on(rows, rivals, unknown=None))],
+    why="The flag switches on partway through a store's history, so the store can be compared "
+    "with itself. The 15th and the year 2000 are guesses, and a report should say so.",
+    how="Build one opening date per store with `day=15`, and fill the missing ones. `map` "
+    "copies each store's date to its rows, where `>=` compares it with the row's own date.",
+)
+
+# %% [markdown]
+# The extra notebook, *Rossmann at full size*, uses this flag on all 1,115 stores.
+#
+# ### The rows we keep
+#
 # A closed store sells nothing, and we need no model to say so. A handful of days are marked open
 # yet have no sales, which looks like a recording error. We drop both kinds and save the result for
 # later projects. (A CSV file forgets dates and level orders, so restore those when you read it.)
@@ -239,6 +332,10 @@ exercise.function(
             rows.assign(past=rows["Date"] < day).query("not past"),
         ),
     ],
+    why="Every training day comes before every test day, in all stores at once. Cutting the "
+    "table at a row number would not do that, since it is sorted by store.",
+    how="Comparing `Date` with the text gives True for each earlier row. That mask picks the "
+    "training rows, and its opposite, `~is_past`, picks all the rest.",
 )
 
 # %% [markdown]
@@ -294,14 +391,17 @@ fits = {
 ho.regression_table(fits)
 
 # %% [markdown]
-# Standard errors are in brackets. In regression 1 the intercept is the mean of an open Sunday, and
-# Saturday's coefficient says that an open Saturday takes about €3,400 **less than that**. Every
-# day's coefficient is negative, so Sunday seems the best day of all, with only Monday close. Be
+# Standard errors are in brackets. (They treat every store's every day as independent evidence, so
+# do not lean on them.) In regression 1 the intercept is the mean of an open Sunday, and Saturday's
+# coefficient says that an open Saturday takes about €3,400 **less than that**. Every day's
+# coefficient is negative, so Sunday seems the best day of all, with only Monday close. Be
 # suspicious: just nine of these stores open on Sundays. Lesson 10 takes up the case.
 #
 # Why does Monday's coefficient drop in regression 2, while Saturday's stays put? Promotions run
-# only from Monday to Friday. Regression 1 gave the weekdays the credit for them; regression 2
-# compares days *with the same promotion status*.
+# only from Monday to Friday. Regression 1 does not know about them, so its Monday is an average of
+# Mondays with and without one. In regression 2, `Promo` takes the credit for promotions, and
+# Monday's coefficient describes a Monday *without* one. Saturday and Sunday never have promotions,
+# so the gap between those two does not change.
 
 # %% tags=["author"]
 first, second = fits["1"].params, fits["2"].params
@@ -350,6 +450,10 @@ exercise.number(
             .iloc[1]
         )
     ],
+    why="The baseline, Sunday, cancelled out. So this comparison is sound even though very few "
+    "stores open on Sundays.",
+    how="A promotion Monday is the intercept plus Monday's coefficient plus `Promo`'s. A plain "
+    "Saturday is the intercept plus Saturday's. Subtract, and the intercept cancels.",
 )
 
 # %% [markdown]
@@ -410,6 +514,10 @@ exercise.function(
         ),
     },
     also=[lambda actual, predicted: ((1 - predicted / actual) ** 2).mean() ** 0.5],
+    why="A forecast that is too low can miss by at most 100%, but one that is too high can miss "
+    "by any amount. So RMSPE is hardest on forecasts that overshoot a quiet day.",
+    how="Divide each error by that day's actual sales. Then square those fractions, take their "
+    "mean, and take the square root last.",
 )
 
 # %% [markdown]
@@ -477,7 +585,7 @@ assert store_means.groupby(store_types).transform("mean").var() < 0.15 * store_m
 #
 # Make a common mistake. Compute each store's mean sales from **all** of `short`, as if you had
 # added the column before splitting. Forecast each row of `short_test` by its store's mean, with no
-# regression, and store the RMSE, in euros, in `leaky_rmse`.
+# regression, and store the RMSE, in euros and unrounded, in `leaky_rmse`.
 
 # %%
 leaky_means = short.groupby("Store")["Sales"].mean()
@@ -491,6 +599,7 @@ def short_rmse(source, scored=short_test):
 
 exercise.number(
     "leaky_rmse",
+    digits=6,
     hints=[
         "The means come from one table, and the rows that you score come from another.",
         'Group `short` by store. `short_test["Store"].map(means)` looks up each row\'s forecast.',
@@ -515,6 +624,10 @@ exercise.number(
             short.groupby("Store")["Sales"].transform("mean").loc[short_test.index],
         )
     ],
+    why="Most of each mean came from the very days that it was asked to predict. No forecast "
+    "made on 31 May could have had those numbers.",
+    how="Group all of `short` by store and take the mean of `Sales`. `map` looks up that mean "
+    "for each row of `short_test`, and `ho.rmse` scores the result.",
 )
 
 # %% [markdown]
@@ -600,41 +713,28 @@ exercise.function(
         ),
     },
     also=[by_merging],
+    why="Both tables now get the same number for a store, and it comes from the past alone. The "
+    "test rows' own sales are never read.",
+    how="Compute the means once, from `train`, and `map` them on to the `Store` column of both "
+    "tables. A new store maps to a missing value, which `fillna` replaces. `assign` returns "
+    "copies.",
 )
 
 # %% [markdown]
-# ### Exercise: The size of the leak
-#
-# Apply your function to `short_train` and `short_test`, and forecast the test rows by `av_sales`.
-# By how many euros does this honest RMSE exceed `leaky_rmse`? Store the difference in `flattery`.
+# Replacing a category by its mean of the target is known as **target encoding**. scikit-learn has a
+# tool for it, which keeps the two steps apart: `fit` learns the means from the training rows, and
+# `transform` looks them up for any rows.
 
 # %%
-_, honest_test = add_store_means(short_train, short_test)
-flattery = ho.rmse(honest_test["Sales"], honest_test["av_sales"]) - leaky_rmse
+from sklearn.preprocessing import TargetEncoder
 
-# %%
-exercise.number(
-    "flattery",
-    needs=["leaky_rmse", "add_store_means"],
-    tolerance=1 / flattery,  # one euro, since either RMSE may have been rounded
-    hints=[
-        "Your function returns two tables. Only the second is scored.",
-        "Compare its `Sales` and `av_sales` with `ho.rmse`, then subtract.",
-    ],
-    mistakes={
-        "That is the honest RMSE itself. How far is it above the leaky one?": lambda: short_rmse(
-            short_train
-        ),
-        "That scores the training rows. Use the second table that your function returns.": (
-            lambda: short_rmse(short_train, short_train) - leaky_rmse
-        ),
-        "Subtract the other way round: the honest error is the larger.": lambda: -flattery,
-    },
-    also=[lambda: short_rmse(short_train) - round(leaky_rmse)],
-)
+encoder = TargetEncoder(target_type="continuous", smooth=0).fit(train[["Store"]], train["Sales"])
+encoded = encoder.transform(test[["Store"]])[:, 0]
+print("The same as our means:", np.allclose(encoded, test["Store"].map(store_means)))
 
 # %% [markdown]
-# Here is the same comparison for all 100 stores, with longer and longer records.
+# How much does the leak flatter a forecast? Here are the honest and the leaky errors for all 100
+# stores, with longer and longer records.
 
 # %%
 leak = {}
@@ -653,9 +753,12 @@ ax.set(xlabel="Weeks of training data (log scale)", ylabel="Test RMSE (€)")
 plt.show()
 
 # %% [markdown]
-# This leak always flatters. With long records it is small, because the test rows are a small part
-# of each mean. That makes it easy to miss until the day you meet small groups. (The longest records
-# also forecast a little worse, as if stores' levels drift. Remember that for the last exercise.)
+# This leak always flatters, because it pulls each mean towards the sales that it will be scored on.
+# With long records it is small, since the test rows are a small part of each mean. That makes it
+# easy to miss until the day you meet small groups.
+#
+# Notice, too, that the longest records do not forecast best. They include Decembers, which are
+# unlike June, and a store's level also drifts over the years. Remember both for the last exercise.
 #
 # The calendar knows the day and the mean knows the store. **Regression 4** uses both.
 
@@ -682,7 +785,12 @@ plt.show()
 
 # %% tags=["author"]
 gap = leak["Honest means"] - leak["Leaky means"]
-assert flattery > 0 and (gap > 0).all() and gap[120] < 0.02 * leak.loc[120, "Honest means"]
+assert np.allclose(encoded, test["Store"].map(store_means))
+assert (
+    leaky_rmse < short_rmse(short_train)
+    and (gap > 0).all()
+    and gap[120] < 0.02 * leak.loc[120, "Honest means"]
+)
 assert gap[120] < gap[2] and leak["Honest means"].idxmax() == 120
 assert 0.30 < 1 - scores(forecast_4)["RMSPE"] / table.loc["RMSPE", "3"] < 0.36
 assert abs(fit_4.params["av_sales"] - 1) < 0.01
@@ -728,14 +836,18 @@ exercise.function(
         ),
     },
     also=[lambda rows: rows.assign(month=pd.Categorical([date.month for date in rows["Date"]]))],
+    why="Because this is a function, the training and test rows get their month by the same "
+    "rule. It learns nothing from the target, so it cannot leak.",
+    how='`rows["Date"].dt.month` gives the numbers 1 to 12. `assign` returns a copy with that '
+    "column added, and leaves `rows` as it was.",
 )
 
 # %% [markdown]
 # ### Exercise: Regression 5
 #
 # Add the month to regression 4, so that each month has its own effect. Fit it to `my_train` with
-# `smf.ols`, and call it `fit_5`. Look at its coefficients, and make sure that January is the
-# baseline: the next exercises read them that way.
+# `smf.ols`, and call it `fit_5`. Look at its month coefficients. Which month is your baseline, and
+# which stands out?
 
 # %%
 fit_5 = smf.ols(
@@ -765,31 +877,43 @@ exercise.model(
         ).fit(),
     },
     also=[lambda: smf.ols(f"{FORMULA_4} + C(Date.dt.month)", my_train).fit()],
+    why="Eleven coefficients let each month have its own level, and December's is far the "
+    "highest. Another baseline would change those coefficients, but not one prediction.",
+    how="Add the month column with `add_month(my_train)`. It holds numbers, so wrap it as "
+    "`C(month)` to get one effect per month and not a straight line.",
 )
 
 # %% [markdown]
 # ### Exercise: Interpret December
 #
-# Suppose that December's coefficient in regression 5 is 3,000. Set `december` to the letter of the
-# right reading. For the same store, weekday, promotion status and holiday flags, the model expects:
-#
-# - **a.** €3,000 more on a December day than on a day in an average month.
-# - **b.** €3,000 more over the whole of December than over the whole of January.
-# - **c.** €3,000 more on a December day than on a January day.
-# - **d.** €3,000 more on a December day than on a November day.
+# Suppose that regression 5, with January as its baseline, gives November a coefficient of 700 and
+# December one of 3,000. Compare 24 open days in December with 24 in **November** that have the same
+# weekdays, promotions and holiday flags. How many euros more does the model expect one store to
+# take in all? Store the total in `december_extra`.
 
 # %%
-december = "c"
+december_extra = 24 * (3000 - 700)
 
 # %%
-exercise.choice(
-    "december",
-    hints=["What does one row of the table stand for?", "Which month has no coefficient?"],
-    wrong={
-        "a": "An indicator compares its level with one other level, not with an average.",
-        "b": "A coefficient is in the units of the target, and a row is one day's sales.",
-        "d": "The model does not know that the months are in order. Each has the same baseline.",
+exercise.number(
+    "december_extra",
+    hints=[
+        "What does one row of the table stand for?",
+        "Each coefficient compares its month with January. How do two months compare?",
+    ],
+    mistakes={
+        "December's coefficient compares it with the baseline, January. Bring in November.": (
+            lambda: 24 * 3000
+        ),
+        "That is for one day, since a row is one day's sales. There are 24 of them.": lambda: 2300,
+        "That is one December day against one January day. Read the question again.": lambda: 3000,
+        "The months do not build on each other. Both are measured from January.": lambda: 24 * 3700,
     },
+    why="A month's coefficient is euros per day above the baseline month. It rests on only two "
+    "Decembers, and it averages the rush before Christmas with the days after it.",
+    how="Each month's coefficient compares one of its days with a day in the baseline month. "
+    "December's minus November's compares those two directly, and 24 days make 24 times as "
+    "much.",
 )
 
 # %% [markdown]
@@ -841,6 +965,11 @@ exercise.table(
         ),
     },
     also=[lambda: comparison.set_axis([4, 5])[["RMSPE", "RMSE"]], lambda: comparison.T],
+    why="The two models are within a few per cent of each other. The month's one large effect "
+    "is December, and the test rows hold only June and July.",
+    how="Fit regression 4 on the same rows as `fit_5`, so that only the month differs. Predict "
+    "`my_test` with each, adding the month for `fit_5`, and apply `ho.rmse` and `ho.rmspe` "
+    "with the actual sales first.",
 )
 
 # %% [markdown]
@@ -863,9 +992,10 @@ exercise.written(
     "month_report",
     points=3,
     rubric=[
-        "Reads December as euros per day above January, with the other inputs held fixed.",
-        "Notes that the test months are ordinary ones and contain no December.",
-        "Gives a reasoned decision, such as keeping the month or testing on a winter.",
+        "Reads December as euros per day above the baseline month, with the other inputs held "
+        "fixed (1 point).",
+        "Notes that the test months are ordinary ones and contain no December (1 point).",
+        "Gives a reasoned decision, such as keeping the month or testing on a winter (1 point).",
     ],
 )
 
@@ -900,16 +1030,41 @@ def draw(store=262):
 ho.plots.slider(draw, store=sorted(busiest))
 
 # %% [markdown]
+# Regression 4 gives every store the same weekly rhythm, and they do not have it. Before building
+# anything clever, try the simplest cure. For each store, weekday and promotion status, look up the
+# median of past sales. There is no regression in this at all.
+
+# %%
+kind_of_day = ["Store", "day", "Promo"]
+medians = train.groupby(kind_of_day, observed=True)["Sales"].median().rename("usual")
+looked_up = test.join(medians, on=kind_of_day)["usual"]
+scores(looked_up).round(3).to_dict()
+
+# %% tags=["author"]
+assert (scores(looked_up) < scores(forecast_4)).all()
+
+# %% [markdown]
+# A plain table beats all our regressions! It amounts to a model with every interaction of those
+# three inputs, and we have enough days to fill it. So this is the baseline that a careful model
+# must beat. What does the table *not* know? It has no holidays, no time of the month or year, and
+# no idea that a store has lately grown or shrunk.
+#
 # ### Exercise: Your best forecast
 #
 # Write `forecast(known, new)`. `known` has the columns of `train`; `new` has the same, without
-# `Sales`. Fit on `known` only, and return predicted sales in euros, one for each row of `new`.
+# `Sales`. Return predicted sales in euros, one for each row of `new`.
 #
-# The check calls it on ten stores of its own, with June and July as `new`. They have new store
-# numbers, so means computed outside your function will not match them. Regression 4 has an RMSPE of
-# 0.249 there. You earn a point for each target that you meet: **0.237, 0.187 and 0.157**.
+# The check calls it on 20 stores of its own, with June and July as `new`. Learn from `known` alone.
+# For a grade, the function is called on a disguised copy of those rows, so anything learnt from
+# another table will not fit them and earns nothing. You earn a point for each RMSPE target that you
+# meet:
 #
-# Every look at a test score spends a little of it, as in lesson 04. So try your ideas first on
+# 1. **0.205**, a little better than regression 4's 0.212;
+# 2. **0.150**, which the table of medians meets, with 0.137;
+# 3. **0.120**, which needs several things that the table does not know.
+#
+# Every time that you change your model after seeing a test score, that score becomes a little less
+# honest, as in lesson 04. So try your ideas first on
 # `ho.time_split(my_train, "Date", at="2015-04-01")`, recomputing any means from the earlier part.
 
 
@@ -917,14 +1072,20 @@ ho.plots.slider(draw, store=sorted(busiest))
 def forecast(known, new):
     """Predicted sales, in euros, for each row of new."""
     kind_of_day = ["Store", "day", "Promo"]
-    usual = known.groupby(kind_of_day)["Sales"].mean().rename("usual")
-    formula = "np.log(Sales) ~ np.log(usual) + before + after + C(Date.dt.month) + C(Date.dt.day)"
-    fit = smf.ols(formula, known.join(usual, on=kind_of_day)).fit()
-    return np.exp(fit.predict(new.join(usual, on=kind_of_day)))
+    usual = known.groupby(kind_of_day, observed=True)["Sales"].median().rename("usual")
+    known, new = known.join(usual, on=kind_of_day), new.join(usual, on=kind_of_day)
+
+    calendar = "before + after + C(Date.dt.month) + C(Date.dt.day)"
+    fit = smf.ols(f"np.log(Sales) ~ np.log(usual) + {calendar}", known).fit()
+
+    # How far above or below the model has each store been running lately?
+    lately = known["Date"] > known["Date"].max() - pd.Timedelta(weeks=13)
+    drift = fit.resid[lately].groupby(known["Store"]).mean()
+    return np.exp(fit.predict(new) + new["Store"].map(drift))
 
 
 # %%
-judged_stores = sorted(busiest)[9::10]
+judged_stores = sorted(busiest)[4::5]
 judged_train = train[train["Store"].isin(judged_stores)].reset_index(drop=True)
 judged_test = test[test["Store"].isin(judged_stores)]
 # Renumbered, so that means taken from the notebook's `sales` cannot leak June and July.
@@ -935,6 +1096,11 @@ judged_train, judged_test = (
 
 def regression_4(known, new):
     return smf.ols(FORMULA_4, known).fit().predict(new)
+
+
+def table_of_medians(known, new):
+    usual = known.groupby(kind_of_day, observed=True)["Sales"].median().rename("usual")
+    return new.join(usual, on=kind_of_day)["usual"]
 
 
 def in_logs(known, new):
@@ -948,21 +1114,31 @@ exercise.scored(
     call=(judged_train, judged_test.drop(columns="Sales")),
     actual=judged_test["Sales"],
     metric="RMSPE",
-    thresholds=[0.237, 0.187, 0.157],
+    thresholds=[0.205, 0.150, 0.120],
     hints=[
-        "Each store has its own weekly rhythm, and its own response to promotions. "
-        "Percentage errors also suggest another scale for the target.",
-        "Take means by store, weekday and promotion, and join them to both tables. Model log "
-        "sales from their log, then try the month and the day of the month (think of pay day).",
+        "Keep the table of medians, and make it an input. A regression in logs can then adjust it "
+        "by percentages for whatever else matters.",
+        "Model log sales from the log of the median, the holiday flags, the month and the day of "
+        "the month (think of pay day). Then add each store's mean residual over its last three "
+        "months to its forecasts.",
     ],
     mistakes={
         "That is regression 4, the forecast to beat. What did it miss for store 262?": regression_4,
+        "That is the table of medians, a strong start. Now tell it something new.": (
+            table_of_medians
+        ),
         "Those forecasts are in logs. Convert them back to euros.": in_logs,
         "`fit_4` was fitted outside your function. Fit a model of your own to `known`.": (
             lambda known, new: fit_4.predict(new)
         ),
         "The store's mean alone ignores the calendar.": lambda known, new: new["av_sales"],
     },
+    why="Most of the gain over regression 4 comes from giving each store its own weekly rhythm. "
+    "The calendar and each store's recent level add the rest. Always try a plain table "
+    "before you credit a model.",
+    how="The table of medians becomes one input of a regression in logs, which adjusts it for "
+    "holidays, the month and the day of the month. Each store's mean residual over the last "
+    "13 weeks measures its drift, and is added before `np.exp` returns to euros.",
 )
 
 # %% tags=["author"]
@@ -982,6 +1158,7 @@ assert not judged_test["Store"].isin(sales["Store"]).any()
 # - A group's mean of the target is a strong input. Compute it from the training rows, and carry it
 #   over to the test rows.
 # - A test period can judge only the effects that occur in it.
+# - A table of group medians is a strong baseline. Make your model beat it.
 #
 # Regression 4 squeezed 100 stores into one column. Lesson 10 gives each store a coefficient of its
 # own, and asks whether Sunday really is the best day.
@@ -1008,6 +1185,8 @@ exercise.choice(
         "a": "One strong input does not overfit 70,000 rows. Could you supply it?",
         "c": "Counts are fine as inputs: we used bedrooms in lesson 05.",
     },
+    why="An input is usable only if you will have it when the forecast is made. A model with "
+    "customers would score well in a test, and could not be run on 31 May.",
 )
 
 # %% [markdown]
@@ -1031,6 +1210,8 @@ exercise.choice(
         "b": "Larger sales make the same miss a smaller share.",
         "c": "That is true of RMSE. RMSPE first divides each miss by the actual sales.",
     },
+    why="Both misses are €5,000, but one is 100% of that day's sales and the other 33%. Once "
+    "squared, the quiet day counts nine times as much.",
 )
 
 # %% [markdown]
@@ -1053,6 +1234,8 @@ exercise.choice(
         "a": "It looks a day ahead, but holidays are known years in advance.",
         "b": "It uses test rows, but only the promotion plan, which is known on 31 May.",
     },
+    why="Those means are computed from the target, test days included. The other two columns "
+    "also look ahead, but only at facts that are already known on 31 May.",
 )
 
 # %% [markdown] tags=["notes"]
@@ -1063,11 +1246,10 @@ exercise.choice(
 #
 # **What students find hard.** The direction of `shift`: draw five rows on the board. Seeing a mean
 # as part of the model, so that the test rows receive the *training* means. Remembering that the
-# test rows need `month` too. In the last exercise, logs meet the first target, a mean for each
-# store and weekday the second, and the third takes several ideas together. Read any forecast that
-# scores far better than the solution: the check renumbers its stores, but their test sales are in
-# the notebook, and determined code can find them. The check of regression 5 compares predictions,
-# so it accepts any baseline month.
+# test rows need `month` too. In the last exercise, logs meet the first target and the table of
+# medians the second. The third takes the calendar and each store's recent level together. Grading
+# calls the function on a disguised copy of the rows, so looking up the test sales in the notebook
+# earns nothing.
 #
 # **Discussion.** Which is worse for a manager, too many staff or too few, and does RMSPE agree? The
 # flags are set by rows, and two stores lack half of 2014: when would that go wrong? Yesterday's
@@ -1082,12 +1264,15 @@ def judged(predicted):
     return ho.rmspe(judged_test["Sales"], predicted)
 
 
-by_weekday = judged_train.groupby(["Store", "day"])["Sales"].mean().rename("av_sales")
-known, new = (
-    rows.drop(columns="av_sales").join(by_weekday, on=["Store", "day"])
-    for rows in (judged_train, judged_test)
-)
-assert round(judged(regression_4(judged_train, judged_test)), 3) == 0.249
-assert 0.187 < judged(np.exp(in_logs(judged_train, judged_test))) < 0.237
-assert 0.157 < judged(regression_4(known, new)) < 0.187
+assert judged_test["Store"].nunique() == 20
+assert round(judged(regression_4(judged_train, judged_test)), 3) == 0.212
+assert 0.150 < judged(np.exp(in_logs(judged_train, judged_test))) < 0.205
+assert round(judged(table_of_medians(judged_train, judged_test)), 3) == 0.137
+for weeks in [8, 13, 26, 52]:
+    recent = judged_train["Date"] >= pd.Timestamp("2015-06-01") - pd.Timedelta(weeks=weeks)
+    assert judged(table_of_medians(judged_train[recent], judged_test)) > 0.120
+# The solution's lead is no accident of these stores, or of these months.
+for known, new in [(train, test), ho.time_split(train, "Date", at="2015-04-01")]:
+    errors = [ho.rmspe(new["Sales"], method(known, new)) for method in (forecast, table_of_medians)]
+    assert errors[0] < 0.95 * errors[1], errors
 assert (days.groupby("Store").size() < 800).sum() == 2 and 70_000 < len(train) < 75_000

@@ -6,16 +6,18 @@
 # the busy ones anyway. **Is Sunday a good day, or do good stores open on Sunday?**
 #
 # To find out, we must compare each store with itself. The obvious way to do that soon fills the
-# computer's memory. The better way takes one subtraction, and gives exactly the same answer.
+# computer's memory. The better way takes one subtraction, and gives exactly the same answer. Then
+# we must ask how far that answer can be trusted.
 #
 # **You will learn to**
 #
 # - give each group its own intercept, and work out what that costs;
 # - get the same slopes by subtracting group means;
 # - fit and predict with `ho.fixed_effects`;
+# - judge an estimate by the number of groups behind it, with clustered standard errors;
 # - forecast for a store that training never saw.
 #
-# **Time:** about 70 minutes.
+# **Time:** about 90 minutes.
 
 # %%
 import matplotlib.pyplot as plt
@@ -89,8 +91,9 @@ smf.ols("Sales ~ Promo", toy).fit().params
 
 # %% [markdown]
 # It says that promotions *lose* €2,000 a day. This **pooled** regression throws all the rows
-# together, so its promotion days are mostly the small store's days. The store is hiding in the
-# error term. We know the cure from lesson 03: bring it into the model with an indicator.
+# together, so its promotion days are mostly the small store's days. The store is a confounder: it
+# is left out of the model, it moves sales, and it goes with `Promo`. We know the cure from lesson
+# 03: bring it into the model with an indicator (a *dummy variable*, in many books).
 
 # %%
 smf.ols("Sales ~ Promo + Store", toy).fit().params
@@ -179,6 +182,10 @@ exercise.model(
         lambda: smf.ols("Sales ~ 0 + C(Store) + Promo + sunday", my_train).fit(),
         lambda: smf.ols("Sales ~ Store + Promo + sunday", my_train.astype({"Store": str})).fit(),
     ],
+    why="Each store now has its own level, so the two slopes compare days within a store. Your "
+    "Sunday slope comes from just the two of your stores that open then.",
+    how="`Store` holds numbers, so write `C(Store)` to get an indicator for each store. Add it "
+    "to `sunday` and `Promo`, and fit on `my_train`.",
 )
 
 # %% [markdown]
@@ -191,8 +198,9 @@ indicators = smf.ols("Sales ~ sunday + C(Store)", train).fit()
 ho.regression_table({"Pooled": pooled, "Indicators": indicators}, hide="Store")
 
 # %% [markdown]
-# Sunday's lead shrinks from about €2,000 to about €800. More than half of it belonged to the stores
-# and not to the day. The nine stores show what is being averaged.
+# Sunday's lead shrinks from about €2,000 to about €800, so more than half of it came from *which*
+# stores open. With a standard error of about €100, what remains looks certain. Before you tell the
+# director so, look at the nine stores that are being averaged.
 
 # %%
 sunday_stores = train[train["Store"].isin(stores[opens_sundays])]
@@ -209,8 +217,9 @@ plt.show()
 
 # %% [markdown]
 # Some do far better on Sundays, and some far worse. The other 91 stores have no Sunday to compare
-# with their weekdays, so they contribute nothing to the estimate. Your own `sunday` slope may be
-# far from this one: it rests on two stores, and compares Sunday with days that have no promotion.
+# with their weekdays, so they contribute nothing to the estimate. Can nine stores that disagree so
+# much really fix it to within a hundred euros or two? We shall come back to that, once we can refit
+# the model quickly.
 
 # %% tags=["author"]
 assert round(pooled.params["sunday"], -2) == 2000 and round(indicators.params["sunday"], -2) == 800
@@ -247,31 +256,38 @@ assert round((design == 0).mean(), 2) == 0.98 and design.itemsize == 8
 # ### Exercise: The whole chain
 #
 # The full chain has 1,115 stores and 785,781 training rows. Take the model
-# `Sales ~ day + Promo + before + after + C(Store)`. How large would its design matrix be? Store the
-# answer in `gigabytes`, counting $10^9$ bytes to the gigabyte, and do not round it.
+# `Sales ~ day + Promo + before + after + C(Store)`. How many bytes would its design matrix take?
+# Store the exact number in `design_bytes`, then divide by $10^9$ to see it in gigabytes.
 
 # %%
-gigabytes = 785_781 * (1 + 6 + 3 + 1114) * 8 / 1e9
+n_columns = 1 + 6 + 3 + 1114  # the intercept, weekdays, flags and stores
+design_bytes = 785_781 * n_columns * 8
+design_bytes / 1e9
 
 # %%
 exercise.number(
-    "gigabytes",
+    "design_bytes",
     hints=[
         "Count the columns first. A variable with K levels needs K - 1, beside the intercept.",
         "There is the intercept, then `day`, three flags and `Store`. Multiply by rows and bytes.",
     ],
     mistakes={
-        "That counts the numbers. Each of them takes several bytes.": lambda: 785_781 * 1124 / 1e9,
+        "That counts the numbers. Each of them takes several bytes.": lambda: 785_781 * 1124,
+        "That is in gigabytes. Store the exact number of bytes.": lambda: design_bytes / 1e9,
         "That allows one column for each store, and none for the other inputs.": (
-            lambda: 785_781 * 1115 * 8 / 1e9
+            lambda: 785_781 * 1115 * 8
         ),
-        "`day` is categorical, so it needs more than one column.": lambda: 785_781 * 1119 * 8 / 1e9,
+        "`day` is categorical, so it needs more than one column.": lambda: 785_781 * 1119 * 8,
         "Too many columns. Beside the intercept, both `day` and `Store` lose a baseline.": (
-            lambda: 785_781 * 1125 * 8 / 1e9
+            lambda: 785_781 * 1125 * 8
         ),
-        "Too few columns. Did you count the intercept?": lambda: 785_781 * 1123 * 8 / 1e9,
-        "Each categorical input loses a column to its baseline.": lambda: 785_781 * 1126 * 8 / 1e9,
+        "Too few columns. Did you count the intercept?": lambda: 785_781 * 1123 * 8,
+        "Each categorical input loses a column to its baseline.": lambda: 785_781 * 1126 * 8,
     },
+    why="That is about 7 gigabytes, and 99% of its columns do nothing but say which store a row "
+    "belongs to.",
+    how="The columns are 1 intercept, 6 for the seven weekdays, 3 flags and 1,114 for the 1,115 "
+    "stores. Multiply their total by the rows, and by 8 bytes for each number.",
 )
 
 # %% [markdown]
@@ -346,6 +362,10 @@ exercise.function(
             rows.groupby("Store")[column].apply(lambda x: x - x.mean()).droplevel(0)
         ),
     ],
+    why="Every store's values now average zero, so a large store and a small one can be "
+    "compared. Only what varies within a store is left.",
+    how='`groupby(...).transform("mean")` gives each row its own store\'s mean, under the same '
+    "index as `rows`. Subtract that from the column.",
 )
 
 # %% [markdown]
@@ -371,8 +391,8 @@ plt.show()
 # ### Exercise: Forecast the deviations
 #
 # On `my_train`, regress demeaned sales on `day + Promo + before + after`. Use that fit and the
-# stores' training means (the column `av_sales`) to forecast sales in `my_test`. Store the RMSE,
-# in euros, in `deviation_rmse`.
+# stores' training means (the column `av_sales`) to forecast sales in `my_test`. Store the RMSE, in
+# euros, in `deviation_rmse`.
 
 # %%
 my_deviations = my_train.assign(deviation=my_train["Sales"] - my_train["av_sales"])
@@ -406,6 +426,10 @@ exercise.number(
             my_test["Sales"] - my_test["Store"].map(store_means), deviation_fit.predict(my_test)
         )
     ],
+    why="This beats the stores' means alone, with no indicator columns at all. The mean "
+    "supplies the store's level, and the regression supplies the day.",
+    how="The deviation is `Sales` minus `av_sales`. Regress it on the calendar in `my_train`. "
+    "For `my_test`, predict the deviation and add `av_sales` back before you score it.",
 )
 
 # %% [markdown]
@@ -447,10 +471,16 @@ exercise.number(
             lambda: my_indicators.params["sunday"]
         ),
     },
+    why="This is not quite the indicator model's slope. Taking the stores' levels out of the "
+    "target was only half of the job.",
+    how='Replace `Sales` by `demean(my_train, "Sales")` in a copy of the table. Regress it on '
+    "the untouched `sunday` and `Promo`, and read the coefficient of `sunday`.",
 )
 
 # %% [markdown]
-# Close, perhaps, but not equal. To see why, take our model and average it over one store's days:
+# Close, perhaps, but not equal. To see why, take our model,
+# $y_{st} = \alpha_s + \beta x_{st} + \varepsilon_{st}$, and average both sides over one store's
+# days. A bar marks such an average, and $\alpha_s$ is the same every day, so it is its own average:
 #
 # $$\bar y_s = \alpha_s + \beta \bar x_s + \bar\varepsilon_s.$$
 #
@@ -458,8 +488,10 @@ exercise.number(
 #
 # $$y_{st} - \bar y_s = \beta\,(x_{st} - \bar x_s) + (\varepsilon_{st} - \bar\varepsilon_s).$$
 #
-# The *input* has been demeaned too. We skipped that step. A store that opens on Sundays has its
-# Sundays inside its mean, so subtracting the mean also took away part of the effect we were after.
+# On the right stands $x_{st} - \bar x_s$: the *input* has been demeaned too. We skipped that step.
+# Why does it matter? If Sundays are good, they raise the mean of a store that opens on them.
+# Subtracting that mean then removes a part of the Sunday effect along with the store's level.
+# Demeaning the input shrinks it in the same way, so the slope comes out right.
 #
 # The repair is called the **within** regression, since it uses only what varies within a store.
 
@@ -505,6 +537,10 @@ exercise.table(
         ),
     },
     also=[lambda: slopes_on(demeaned)[::-1], lambda: slopes_on(demeaned).to_dict()],
+    why="These are the indicator model's slopes, to the last decimal place, from a table with "
+    "no store columns in it.",
+    how="Apply `demean` to all three columns and put the results in a new table. Every column "
+    "now averages zero, so no intercept is needed: `0 +` in the formula leaves it out.",
 )
 
 # %% [markdown]
@@ -561,23 +597,163 @@ exercise.function(
     also=[
         lambda rows, slope: (rows["Sales"] - slope * rows["Promo"]).groupby(rows["Store"]).mean()
     ],
+    why="A store's effect is its mean sales with the promotions' share taken out. It is what "
+    "the store would sell on a day without one.",
+    how="The averaged equation says that mean sales are the intercept plus the slope times the "
+    "mean of `Promo`. Take both means for each store, and subtract the second part from the "
+    "first.",
 )
 
 # %% [markdown]
-# ## The helper, and regression 4
+# ## How sure are we about Sunday?
 #
 # `ho.fixed_effects` takes the steps that you just took: demean, regress, recover the intercepts. It
-# keeps the slopes in `.params` and the intercepts in `.effects`. It also gets the standard errors
-# right. Those from a hand-made within regression are a little too small, since `smf.ols` does not
-# know that a mean was estimated for each store.
+# keeps the slopes in `.params` and the intercepts in `.effects`.
 
 # %%
 ho.fixed_effects("Sales ~ sunday", train, group="Store")
 
 # %% [markdown]
-# That is the indicator model's answer, standard error and all. Now for the whole calendar.
-# Lesson 09's regression 4 had one coefficient for `av_sales`, where this model has an intercept for
-# each of 100 stores. Which do you expect to forecast better?
+# That is the indicator model's answer, standard error and all. The standard error is small because
+# its formula counts over a thousand Sundays as independent pieces of evidence. But they are the
+# same nine stores, week after week. Once you have seen a few of store 262's Sundays, a hundred more
+# tell you little about what a *different* store would do.
+#
+# Here is a test that needs no formula. If the estimate really is good to about €100, no single
+# store should be able to move it much further than that.
+#
+# ### Exercise: Leave one store out
+#
+# For each of the nine stores in `sunday_stores`, fit `Sales ~ sunday` with store fixed effects to
+# the rows of the *other eight*. Store the nine Sunday slopes in a Series `left_out`, indexed by the
+# store that was left out. Does the sign survive?
+
+# %%
+slopes_without = {}
+for store in sunday_stores["Store"].unique():
+    rest = sunday_stores[sunday_stores["Store"] != store]
+    slopes_without[store] = ho.fixed_effects("Sales ~ sunday", rest, group="Store").params["sunday"]
+left_out = pd.Series(slopes_without)
+left_out.round()
+
+# %%
+nine = {store: sunday_stores["Store"] == store for store in left_out.index}
+exercise.table(
+    "left_out",
+    points=2,
+    labelled=True,
+    starter="""
+    slopes_without = {}
+    for store in sunday_stores["Store"].unique():
+        rest = ...  # the rows of the other eight stores
+        slopes_without[store] = ...
+    left_out = ...
+    """,
+    hints=[
+        "Each pass of the loop drops one store's rows, refits, and keeps one number.",
+        'Keep the rows where `Store != store`. The slope is `.params["sunday"]`, and `pd.Series` '
+        "turns a dictionary into a Series.",
+    ],
+    mistakes={
+        "Those are each store's own Sunday lead. Fit to the other eight stores.": lambda: lead,
+        "Those fits are pooled. Give each store its own intercept.": lambda: {
+            store: smf.ols("Sales ~ sunday", sunday_stores[~own]).fit().params["sunday"]
+            for store, own in nine.items()
+        },
+        "Every fit used all nine stores. Pass `rest` as the data.": lambda: pd.Series(
+            indicators.params["sunday"], left_out.index
+        ),
+    },
+    also=[lambda: left_out.to_dict(), lambda: left_out.sort_values().round()],
+    why="Without store 262, Sunday's lead turns into a small loss. Without store 335, it "
+    "doubles. An estimate that one store can move by a thousand euros is not known to "
+    "within a hundred.",
+    how="Inside the loop, keep the rows whose `Store` is not the current one, fit "
+    "`ho.fixed_effects` to them and save the slope under that store's number. `pd.Series` "
+    "makes the dictionary's keys its index.",
+)
+
+# %% [markdown]
+# One store decides the sign. So the real sample size is nearer to nine than to a thousand.
+# **Clustered** standard errors, which you met for days in lesson 08, count the evidence in that
+# way: rows of one store may be as alike as they please, and only different stores are taken to be
+# independent. In statsmodels you ask for them like this.
+
+# %%
+by_store = smf.ols("Sales ~ sunday + C(Store)", sunday_stores).fit(
+    cov_type="cluster", cov_kwds={"groups": sunday_stores["Store"]}
+)
+print(f"Slope {by_store.params['sunday']:,.0f}, standard error {by_store.bse['sunday']:,.0f}")
+
+# %% [markdown]
+# The slope is unchanged, and its standard error is about fifteen times as large. In
+# `ho.fixed_effects`, the same request is `cluster="Store"`.
+#
+# ### Exercise: An honest interval
+#
+# On `sunday_stores`, fit `Sales ~ sunday` with `ho.fixed_effects`, clustering by store. Store the
+# lower and upper ends of the slope's 95% interval, as `ho.tidy` reports them, in the list
+# `sunday_interval`. What can you rule out?
+
+# %%
+honest = ho.fixed_effects("Sales ~ sunday", sunday_stores, group="Store", cluster="Store")
+sunday_interval = list(ho.tidy(honest).loc[0, ["conf_low", "conf_high"]])
+sunday_interval
+
+
+# %%
+def interval(rows=sunday_stores, **options):
+    fit = ho.fixed_effects("Sales ~ sunday", rows, group="Store", **options)
+    return list(ho.tidy(fit).loc[0, ["conf_low", "conf_high"]])
+
+
+exercise.table(
+    "sunday_interval",
+    hints=[
+        "`group` says who gets an intercept. Clustering is a separate request.",
+        'Add `cluster="Store"`, then read `conf_low` and `conf_high` from `ho.tidy`.',
+    ],
+    mistakes={
+        "That is the usual interval. Fixed effects do not cluster unless you ask.": interval,
+        "Robust errors allow for unequal spread, but still count every day. Cluster by store.": (
+            lambda: interval(se="robust")
+        ),
+        "That counts 100 stores, of which 91 say nothing about Sunday. Use `sunday_stores`.": (
+            lambda: interval(train, cluster="Store")
+        ),
+        "With nine stores, 1.96 standard errors are too few. `ho.tidy` of the `ho.fixed_effects` "
+        "fit uses the t distribution.": lambda: list(by_store.conf_int().loc["sunday"]),
+    },
+    also=[lambda: tuple(np.round(sunday_interval))],
+    why="The interval runs from a loss of over €2,500 to a gain of over €4,000. It does not "
+    "show that Sunday makes no difference, only that nine stores cannot tell us.",
+    how='Pass both `group="Store"`, for the intercepts, and `cluster="Store"`, for the standard '
+    "error. `ho.tidy` gives one row, whose `conf_low` and `conf_high` are the two ends.",
+)
+
+# %% tags=["author"]
+assert sunday_stores["sunday"].sum() > 1000 and round(indicators.bse["sunday"], -2) == 100
+assert round(left_out[262]) == -174 and (left_out.drop(262) > 0).all()
+assert round(left_out.max(), -2) == 1700
+assert 14.5 < by_store.bse["sunday"] / indicators.bse["sunday"] < 16
+assert np.isclose(by_store.params["sunday"], indicators.params["sunday"])
+assert sunday_interval[0] < -2500 and sunday_interval[1] > 4000
+assert np.isclose(honest.bse["sunday"], lead.sem(), rtol=0.01)
+
+# %% [markdown]
+# There is no magic in that number. Take the nine stores' own Sunday leads from the figure above,
+# treat them as a sample of nine, and the standard error of their mean is almost exactly the
+# clustered one.
+#
+# So **these data give the director no clear answer**. Fixed effects took the stores' levels out of
+# the estimate, but they cannot turn nine stores into a large sample. Lesson 13 returns to these
+# Sundays.
+#
+# ## Fixed effects against regression 4
+#
+# Now for forecasting, with the whole calendar. Lesson 09's regression 4 had one coefficient for
+# `av_sales`, where this model has an intercept for each of 100 stores. Which do you expect to
+# forecast better?
 
 # %%
 calendar = "day + Promo + before + after"
@@ -600,10 +776,11 @@ ax.set(xlabel="Store's mean training sales (€)", ylabel="Store's fixed effect 
 plt.show()
 
 # %% [markdown]
-# It is a dead heat. The stores share nearly the same calendar, so $\bar x_s$ is nearly the same for
-# all, and each fixed effect is close to the store's mean plus a constant. Regression 4 was a
-# fixed-effects model in all but name. They part company when groups differ in their inputs, as the
-# two toy stores did, and as our stores do on Sundays.
+# It is a dead heat, and the figure shows why. You found that a store's effect is
+# $\bar y_s - \beta \bar x_s$. Our stores share nearly the same calendar, so $\beta \bar x_s$ is
+# nearly the same for all, and each effect is just the store's mean shifted by a constant.
+# Regression 4 already had that mean as an input. The two models part company when groups differ in
+# their inputs, as the two toy stores did, and as our stores do on Sundays.
 
 # %% tags=["author"]
 quick = ho.fixed_effects("Sales ~ sunday", train, group="Store")
@@ -658,10 +835,16 @@ exercise.figure(
         ),
     },
     also=[lambda: pd.DataFrame({"a": effects_2013, "b": effects_2014}).plot.scatter("a", "b")],
+    why="The points rise along a line, so a store's level says a lot about next year's. They do "
+    "not sit exactly on it: fixed is an approximation, and a recent level forecasts better "
+    "than an old one.",
+    how="Fit the model once to each year's rows, and keep `.effects` from each. Both Series "
+    "list the stores in the same order, so they can go straight into `scatter`.",
 )
 
 # %% tags=["author"]
 assert effects_2013.corr(effects_2014) > 0.9
+assert effects_2013.corr(effects_2014, method="spearman") > 0.85  # not just a few giants
 
 # %% [markdown]
 # Levels drift, but large stores stay large. That is why a store's past is such a good guide.
@@ -693,6 +876,11 @@ exercise.choice(
         "b": "Type might matter a lot. Could you tell it apart from the stores' own intercepts?",
         "c": "Demean an indicator of type. Can the column that is left change anything?",
     },
+    why="Within a store, type never varies, so demeaning turns its columns into zeros. The "
+    "intercepts already contain whatever type is worth, mixed with everything else that is "
+    "fixed.",
+    how="Demean an indicator of type: within one store it is the same every day, so every value "
+    "becomes zero. A column of zeros can have no slope, and changes no forecast.",
 )
 
 # %% tags=["author"]
@@ -812,31 +1000,39 @@ exercise.number(
             without.effects.mean()
         ),
     },
+    why="One number had to be learnt from the new store, and a fortnight was enough to estimate "
+    "it. The other stores supplied all the slopes.",
+    how="Split `newcomer` at 15 June. In the early rows, the mean of `Sales` minus "
+    "`calendar_part` is the intercept. Add it to `calendar_part` of the later rows, and "
+    "score those.",
 )
 
 # %% [markdown]
 # ### Exercise: Answer the director
 #
 # In four or five sentences, say whether this lesson's results justify opening every store on
-# Sundays. Explain why the pooled and fixed-effects estimates differ, and give at least one doubt
-# that fixed effects do not remove.
+# Sundays. Explain why the pooled and fixed-effects estimates differ, say how sure we are of the
+# second, and give a doubt that even more Sunday stores would not remove.
 
 # %% [markdown]
-# The pooled lead of about €2,000 mixes the day with the stores, because those that open on Sundays
-# are larger on average. Comparing each store with itself leaves about €800 more than on its other
-# days. That comes from just nine stores, which disagree widely and were presumably picked because
-# their sites suit Sunday trade, so it need not hold for the other 91. Some Sunday sales may also be
-# purchases moved from Saturday or Monday, and we know nothing of the costs. I would try Sunday
-# opening in a few randomly chosen stores, and compare their weekly totals with the rest.
+# They do not justify it. The pooled lead of about €2,000 mixes the day with the stores, because
+# those that open on Sundays are larger on average, and comparing each store with itself leaves
+# about €800. But that comes from nine stores which disagree widely: it turns negative without store
+# 262, and its clustered interval runs from a large loss to a large gain. Those stores were
+# presumably picked because their sites suit Sunday trade, some Sunday sales may be purchases moved
+# from other days, and we know nothing of the costs. I would try Sunday opening in some randomly
+# chosen stores, and compare their weekly totals with the rest.
 
 # %%
 exercise.written(
     "sunday_advice",
     points=3,
     rubric=[
-        "Explains that pooling mixes the day's effect with the size of the stores that open.",
-        "Says that the within estimate rests on the nine stores that open on Sundays.",
-        "Gives a remaining doubt: chosen sites, sales moved from other days, or costs.",
+        "Explains that pooling mixes the day's effect with the size of the stores that open "
+        "(1 point).",
+        "Says that nine stores leave even the sign unknown, citing the clustered interval or "
+        "store 262 (1 point).",
+        "Gives a remaining doubt: chosen sites, sales moved from other days, or costs (1 point).",
     ],
 )
 
@@ -849,6 +1045,8 @@ assert store_means[stores[opens_sundays]].mean() > store_means[stores[~opens_sun
 # - Fixed effects give each group its own intercept, so slopes come from comparisons within groups.
 # - Demeaning the target **and** the inputs gives the indicator model's slopes exactly, without its
 #   columns. Demeaning only the target does not.
+# - Fixed effects do not make a group's rows independent. Count the groups behind an estimate, leave
+#   each out in turn, and cluster the standard errors.
 # - An input that never varies within a group gets no slope.
 # - A new group has no effect of its own. Guess one, and replace the guess as its rows arrive.
 #
@@ -863,7 +1061,7 @@ assert store_means[stores[opens_sundays]].mean() > store_means[stores[~opens_sun
 # Which of these could still distort the promotion slope in a model with store fixed effects?
 #
 # - **a.** Stores in city centres are larger, and promote more often.
-# - **b.** Managers start promotions in weeks when they expect a slump.
+# - **b.** Managers promote in weeks when they expect a slump.
 # - **c.** Stores with no car park sell less, and promote more often.
 
 # %%
@@ -877,16 +1075,19 @@ exercise.choice(
         "a": "A store's location is fixed, so its intercept absorbs it.",
         "c": "The car park is the same every day. It is absorbed, though we never measured it.",
     },
+    why="A store's intercept absorbs whatever is the same on all its days. An expected slump "
+    "comes and goes within a store, so it stays in the error term and makes promotions look "
+    "weak.",
 )
 
 # %% [markdown]
-# ### Quiz: A richer store
+# ### Quiz: More evidence
 #
-# You add €5,000 to every day's sales of one store, and refit the fixed-effects model. What changes?
+# You want to narrow the clustered interval for Sunday. Which extra data would help most?
 #
-# - **a.** That store's effect, and nothing else.
-# - **b.** That store's effect and all the slopes.
-# - **c.** Every store's effect, but no slope.
+# - **a.** One year of sales from 40 more stores that open on Sundays.
+# - **b.** Ten more years of sales from the nine stores that we have.
+# - **c.** Ten years of sales from 400 more stores that shut on Sundays.
 
 # %%
 quiz_2 = "a"
@@ -894,11 +1095,13 @@ quiz_2 = "a"
 # %%
 exercise.choice(
     "quiz_2",
-    hints=["What happens to that store's mean?", "What happens to its demeaned sales?"],
+    hints=["Why is the interval so wide?", "Which stores can compare a Sunday with a weekday?"],
     wrong={
-        "b": "The slopes come from demeaned sales. Have those changed?",
-        "c": "Each effect comes from the slopes and that store's own means.",
+        "b": "Each of the nine leads is already well measured. The trouble is that they disagree.",
+        "c": "A store with no Sundays adds nothing to a comparison within stores.",
     },
+    why="The uncertainty comes from how much stores differ in their Sunday lead. Only more "
+    "stores with Sundays can average that away, though the other options bring more rows.",
 )
 
 # %% [markdown]
@@ -921,20 +1124,23 @@ exercise.choice(
         "a": "Least squares never pulls an effect towards the others, however thin the evidence.",
         "b": "After demeaning, every value in that row is zero. Can it pull on a slope?",
     },
+    why="The store's own intercept can match its one row exactly. After demeaning, that row is "
+    "all zeros, so it says nothing about any slope.",
 )
 
 # %% [markdown] tags=["notes"]
 # ## Teaching notes
 #
-# **Timing.** Indicators and their cost, 20 minutes; demeaning, 25; the helper, 10; the new store,
-# 15.
+# **Timing.** Indicators and their cost, 20 minutes; demeaning, 25; how sure, 20; regression 4, 10;
+# the new store, 15.
 #
 # **What students find hard.** That an indicator such as `sunday` can be demeaned, and must be. Do
 # the toy table on the board: one-sided demeaning gives a slope of 1,500 there, against the true
 # 2,000. Students also confuse a store's effect with its mean; the effect is its forecast for the
 # baseline day, a Sunday, even if it never opens then. Their own Sunday slopes rest on two stores,
-# and differ even in sign. Collect a few: the spread says more than the printed standard error,
-# which treats every day as independent evidence.
+# and differ even in sign. Collect a few before the section on clustering. Clustered on all 100
+# stores, the standard error is 1,426; the lesson uses the nine that carry the evidence, which gives
+# about 1,500 and a t interval on eight degrees of freedom.
 #
 # **Discussion.** Could we add a fixed effect for each date as well, and could we forecast with it?
 # After one day of a new store's sales, would you trust its own estimate, the average, or something
@@ -943,3 +1149,7 @@ exercise.choice(
 # %% tags=["author"]
 toy_deviations = toy.assign(Sales=demean(toy, "Sales"))
 assert np.isclose(smf.ols("Sales ~ Promo", toy_deviations).fit().params["Promo"], 1500)
+all_stores = ho.fixed_effects("Sales ~ sunday", train, group="Store", cluster="Store")
+assert (
+    np.isclose(all_stores.bse["sunday"], 1426, atol=2) and round(honest.bse["sunday"], -2) == 1500
+)

@@ -5,8 +5,8 @@
 # lesson 07. It assumes that a sub-model carries the same premium in Georgia as in Maryland, and
 # that every kind of machine ages alike. She suspects local bargains, but cannot say where.
 #
-# Allowing for all her suspicions takes over 600 coefficients, and we have about 3,000 sales. Can
-# we look for a few real effects among hundreds without being swamped by noise? The auctions are
+# Allowing for all her suspicions takes over 600 coefficients, and we have about 3,000 sales. Can we
+# look for a few real effects among hundreds without being swamped by noise? The auctions are
 # **simulated**, as in lesson 07, and here that is an advantage: we can compare what we find with
 # the truth. Then you will try the same method on real houses.
 #
@@ -44,8 +44,8 @@ SEED = 1
 # ## Too many coefficients
 #
 # We clean the simulated auctions as in lesson 07, and keep nine states. `isin` silently matches
-# nothing for a misspelt name, so count what you get: a published analysis of the real auctions
-# lost Arkansas that way.
+# nothing for a misspelt name, so count what you get: a published analysis of the real auctions lost
+# Arkansas that way.
 
 # %%
 south_east = ["Alabama", "Arkansas", "Georgia", "Louisiana", "Maryland", "Mississippi"]
@@ -112,6 +112,10 @@ exercise.number(
             lambda: train["state"].nunique() * train["saleyear"].nunique() - 1
         ),
     },
+    why="One suspicion costs 184 coefficients, with about 14 sales for each pair of state and "
+    "year. Interactions grow by multiplying.",
+    how="Nine states need 8 indicators, and 24 years need 23. The interaction has one column "
+    "for each pair of those, so multiply the two counts.",
 )
 
 # %% [markdown]
@@ -141,14 +145,15 @@ ax.legend()
 plt.show()
 
 # %% tags=["author"]
+assert len(test) == 745 and round(len(train) / (9 * 24)) == 14 and added == 184
 assert train["state"].nunique() == 9 and 2800 < len(train) < 3200
 assert 600 < wide_fit.model.rank < len(wide_fit.params) < 700
 assert 2.5 < np.median(widths["Wide"]) / np.median(widths["Plain"]) < 3
 assert sum(":C(saleyear)" in term for term in wide_fit.params.index) == added
 
 # %% [markdown]
-# The wide model's intervals are nearly three times as wide. This is lesson 05's variance:
-# hundreds of slopes are each fitting the luck of a few sales, and those errors add up.
+# The wide model's intervals are nearly three times as wide. This is lesson 05's variance: hundreds
+# of slopes are each fitting the luck of a few sales, and those errors add up.
 #
 # ## A charge for size
 #
@@ -158,9 +163,12 @@ assert sum(":C(saleyear)" in term for term in wide_fit.params.index) == added
 #
 # $$L = \frac{1}{2n}\sum_{i=1}^{n}(y_i - \hat y_i)^2 + \lambda\sum_{j=1}^{p}|\beta_j|.$$
 #
-# The first part is half the MSE. In the second, the **penalty** $\lambda$ is the price of each
-# unit of slope. The intercept goes free. With $\lambda = 0$ we have least squares. What would the
-# model predict if $\lambda$ were enormous?
+# The first part is half the MSE, and rewards a close fit. (The half only tidies the algebra.) The
+# second part adds up the sizes of the slopes, and multiplies the total by the **penalty**
+# $\lambda$, a number that we choose. A slope is now worth having only if it improves the fit by
+# more than it adds to this charge. The intercept is not charged. Adding such a charge to a loss is
+# called *regularisation*. With $\lambda = 0$ we have least squares. What would the model predict if
+# $\lambda$ were enormous?
 #
 # ### Exercise: Write the loss
 #
@@ -215,33 +223,63 @@ def lasso_loss(actual, predicted, slopes, penalty):
     also=[
         lambda y, fit, slopes, penalty: ho.sse(y, fit) / (2 * len(y)) + penalty * sum(abs(slopes))
     ],
+    why="The two parts pull against each other: larger slopes can lower the misfit, but they "
+    "raise the charge. The penalty sets the rate of exchange.",
+    how="The misfit is the mean of the squared errors, divided by 2. The charge is `penalty` "
+    "times the sum of `np.abs(slopes)`. Return their sum.",
 )
 
 # %% [markdown]
 # To see what the charge does, take a single input with a variance of 1, whose least-squares slope
-# is $b$. Apart from a constant, the loss is then $\tfrac12(\beta - b)^2 + \lambda|\beta|$: a bowl
-# centred on $b$, plus a V centred on zero. Here it is for $b = 0.5$. Watch the lowest point.
+# is $b$. If we use another slope $\beta$ in its place, each prediction moves by
+# $(\beta - b)(x_i - \bar x)$. That adds $(\beta - b)^2$ times the input's variance, which is 1, to
+# the MSE. So, apart from a constant,
+#
+# $$L(\beta) = \tfrac12(\beta - b)^2 + \lambda|\beta|.$$
+#
+# The first part is a bowl, lowest at $b$. The second is a V, lowest at zero. Here are both, and
+# their sum, for $b = 0.5$. Watch the lowest point as $\lambda$ grows.
 
 # %%
 beta = np.linspace(-0.4, 0.9, 261)
-fig, axes = plt.subplots(1, 3, figsize=(8.5, 3.2), sharey=True)
+fig, axes = plt.subplots(1, 3, figsize=(9, 3.4), sharey=True)
 lowest = []
-for ax, penalty in zip(axes, [0, 0.3, 0.8], strict=True):
-    loss = (beta - 0.5) ** 2 / 2 + penalty * np.abs(beta)
+for ax, penalty in zip(axes, [0.1, 0.3, 0.8], strict=True):
+    bowl, charge = (beta - 0.5) ** 2 / 2, penalty * np.abs(beta)
+    loss = bowl + charge
     lowest.append(beta[loss.argmin()])
-    ax.plot(beta, loss, color="C2")
+    ax.plot(beta, bowl, "--", color="0.5", label="Misfit (bowl)")
+    ax.plot(beta, charge, ":", color="C3", label="Charge (V)")
+    ax.plot(beta, loss, color="C2", label="Their sum")
     ax.plot(lowest[-1], loss.min(), "ko")
     ax.set(xlabel="Slope β", title=f"λ = {penalty}: lowest at {abs(lowest[-1]):.1f}")
 axes[0].set(ylabel="Loss")
+axes[0].legend()
 plt.show()
 
 # %% tags=["author"]
-assert np.allclose(lowest, [0.5, 0.2, 0])
+assert np.allclose(lowest, [0.4, 0.2, 0])
+age = (train["MachineAge"] - train["MachineAge"].mean()) / np.std(train["MachineAge"])
+best, level = np.polyfit(age, train["log_price"], 1)
+moved, least = (ho.mse(train["log_price"], level + slope * age) for slope in (best + 0.3, best))
+assert np.isclose(moved - least, 0.3**2)
 
 # %% [markdown]
-# The penalty drags the slope towards zero by exactly $\lambda$. When it gets there, it sticks in
-# the corner of the V: moving either way would cost more than the fit would gain. So the LASSO
-# *shrinks* large slopes and *removes* small ones. This rule is called **soft thresholding**.
+# We can find that lowest point exactly. Suppose that $b$ is positive. A negative $\beta$ would be
+# worse than zero on both counts, so we need only look at $\beta \ge 0$, where $|\beta| = \beta$.
+# There the derivative of the loss is
+#
+# $$\frac{dL}{d\beta} = (\beta - b) + \lambda, \qquad\text{which is zero at}\qquad \beta = b -
+# \lambda.$$
+#
+# - If $b > \lambda$, that point is positive, and it is the answer. The slope has shrunk by exactly
+#   $\lambda$, as in the first two panels.
+# - If $b \le \lambda$, the loss rises all the way from $\beta = 0$, as in the third panel. The
+#   first small step away from zero gains $b$ in fit and costs $\lambda$, so it is not worth taking.
+#   The answer is exactly zero.
+#
+# A negative $b$ is the mirror image. So the LASSO *shrinks* large slopes and *removes* small ones.
+# This rule is called **soft thresholding**.
 #
 # ### Exercise: Soft thresholding
 #
@@ -278,14 +316,19 @@ exercise.function(
         ),
     },
     also=[lambda slope, penalty: slope - np.clip(slope, -penalty, penalty)],
+    why="Every slope between `-penalty` and `penalty` becomes exactly zero. That whole range of "
+    "zeros is why the LASSO chooses inputs as well as shrinking them.",
+    how="Work with the size first: take `penalty` from `abs(slope)`, and let `max` stop it at "
+    "zero. Then `np.sign(slope)` puts the original sign back.",
 )
 
 # %% [markdown]
 # ## Units must not decide
 #
-# If the input's variance is $s^2$ and not 1, the slope moves by $\lambda / s^2$. That looks
-# harmless. Let us apply it, on purpose, to an input in whatever units it comes. Here are 300 of the
-# simulated sales for you, with each machine's age given twice.
+# If the input's variance is $s^2$ and not 1, the bowl becomes $\tfrac12 s^2(\beta - b)^2$, and the
+# same steps show that the slope moves by $\lambda / s^2$. That looks harmless. Let us apply it, on
+# purpose, to an input in whatever units it comes. Here are 300 of the simulated sales for you, with
+# each machine's age given twice.
 
 # %%
 my_sales = ho.shuffle(train, seed=SEED).head(300)
@@ -294,8 +337,8 @@ my_sales = my_sales.assign(years=my_sales["MachineAge"], decades=my_sales["Machi
 # %% [markdown]
 # ### Exercise: The same age, twice
 #
-# On `my_sales`, find the least-squares slope of `log_price` on `decades`, and soft-threshold it
-# by $\lambda / s^2$, with $\lambda = 0.2$. Store the result in `raw_slope`, converted to log points
+# On `my_sales`, find the least-squares slope of `log_price` on `decades`, and soft-threshold it by
+# $\lambda / s^2$, with $\lambda = 0.2$. Store the result in `raw_slope`, converted to log points
 # **per year**. Then, without overwriting it, do the same from the column `years`. Should the two
 # agree? Do they?
 
@@ -340,6 +383,10 @@ raw_slope
         ),
     },
     also=[lambda: soft_threshold(per_decade, 0.2 / my_sales["decades"].var()) / 10],
+    why="The two should agree, and they do not. Measured in decades, age has a hundredth of the "
+    "variance, so the same penalty shrinks its effect far more.",
+    how="Fit `log_price ~ decades`, and pass its slope to `soft_threshold` with the penalty "
+    '`0.2 / np.var(my_sales["decades"])`. The result is per decade, so divide it by 10.',
 )
 
 # %% tags=["author"]
@@ -396,14 +443,21 @@ exercise.number(
         lambda: ho.lasso_cv("log_price ~ years", my_sales).coef(0.2)["years"],
         lambda: soft_threshold(per_sd * np.sqrt(300 / 299), 0.2) / my_sales["years"].std(),
     ],
+    why="Years and decades give the very same column `z`, so the units no longer matter. Each "
+    "input is now charged for its effect per standard deviation.",
+    how="Make `z` by subtracting the mean of `decades` and dividing by its standard deviation. "
+    "Shrink the slope on `z` by 0.2. That is per standard deviation, so divide by the "
+    "standard deviation of `years`.",
 )
 
 # %% [markdown]
 # ## The path
 #
-# With many inputs, the computer soft-thresholds one slope at a time, against whatever the others
-# leave unexplained, and goes round until nothing moves. `ho.lasso_cv` does this for up to 100
-# penalties. It standardises the inputs for you, and reports slopes in their original units.
+# With many inputs there is no single formula, but the same rule still solves the problem. Hold
+# every slope but one fixed, and soft-threshold that one against what the others leave unexplained.
+# Move on to the next slope, and keep going round until nothing changes. This is called *coordinate
+# descent*. `ho.lasso_cv` finds the LASSO's slopes for up to 100 penalties. It standardises the
+# inputs for you, and reports slopes in their original units.
 
 # %%
 lasso = ho.lasso_cv(wide, train)
@@ -417,11 +471,11 @@ plt.show()
 # %% [markdown]
 # Each line is one slope, and together they are the **path**. Read it from right to left. At the
 # largest penalty every slope is zero, and each tractor is predicted at the mean. As the price of a
-# slope falls, old age enters first. At the far left, hundreds of interactions have fanned out.
-# The two upright lines belong to the next section.
+# slope falls, old age enters first. At the far left, hundreds of interactions have fanned out. The
+# two upright lines belong to the next section.
 #
-# Now move the penalty yourself. How few slopes give a useful guide? Which kind of slope goes
-# first as you raise the penalty?
+# Now move the penalty yourself. How few slopes give a useful guide? Which kind of slope goes first
+# as you raise the penalty?
 
 
 # %%
@@ -460,9 +514,10 @@ assert np.all(np.diff([ho.rmse(train["log_price"], columns @ lasso.coef(s)) for 
 # %% [markdown]
 # ## Choosing the penalty
 #
-# Training error always prefers a smaller penalty, just as it preferred a higher degree in lesson
-# 04. The remedy is the same: cross-validation. `ho.lasso_cv` has already fitted the whole path ten
-# more times, each time leaving out one fold, and standardising without it so that nothing leaks.
+# Training error always prefers a smaller penalty, just as it preferred a higher degree in
+# lesson 04. The remedy is the same: cross-validation. `ho.lasso_cv` has already fitted the whole
+# path ten more times, each time leaving out one fold, and standardising without it so that nothing
+# leaks.
 
 # %%
 ax = ho.plots.cv_curve(lasso)
@@ -479,8 +534,8 @@ assert (lasso.coef("1se") != 0).sum() < (lasso.coef("min") != 0).sum()
 
 # %% [markdown]
 # To the left the model overfits, and to the right it is shrunk too far. The lowest point is
-# `lambda_min`. But each point is only a mean over ten folds, and the band shows its standard
-# error. A simpler model whose error is that close to the lowest might really do as well. The
+# `lambda_min`. But each point is only a mean over ten folds, and the band shows its standard error.
+# A simpler model whose error is that close to the lowest might really do as well. The
 # **one-standard-error rule** sets a ceiling at the lowest error plus that point's own standard
 # error. `lambda_1se` is the largest penalty whose error stays under it.
 #
@@ -554,10 +609,35 @@ exercise.function(
         ),
     },
     also=[lambda path: under_ceiling(path).sort_values("penalty")["penalty"].iloc[-1]],
+    why="The rule gives up a little estimated accuracy, no more than the noise in the estimate, "
+    "for a model with fewer slopes. It is a convention, and `lambda_min` usually predicts "
+    "slightly better.",
+    how="`idxmin` finds the row with the lowest `cv_mse`. That row's error plus its own `cv_se` "
+    "is the ceiling. Keep the rows at or under it, and take their largest penalty.",
 )
 
 # %% tags=["author"]
 assert one_se_penalty(lasso.path) == lasso.lambda_1se
+
+# %% [markdown]
+# Outside this course, you would use scikit-learn. It takes a table of numbers in place of a
+# formula, calls the penalty `alpha`, and does not standardise unless you ask. Given our columns and
+# our penalty, it makes the same predictions. (Its `LassoCV` also chooses the penalty, as lesson 14
+# will show.)
+
+# %%
+from sklearn.linear_model import Lasso
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+design = wide_fit.model.exog[:, 1:]  # without the intercept's column
+standard = make_pipeline(StandardScaler(), Lasso(alpha=lasso.lambda_min))
+standard.fit(design, train["log_price"])
+disagreement = np.abs(standard.predict(design) - lasso.predict(train)).max()
+print(f"The two fits differ by at most {disagreement:.2f} log points.")
+
+# %% tags=["author"]
+assert disagreement < 0.005
 
 # %% [markdown]
 # The test rows have played no part so far. `lasso.predict` uses `lambda_min`, unless you pass it
@@ -581,13 +661,19 @@ assert (in_test.idxmax() == "Wide, least squares").all()
 assert (in_test.idxmin() == "Plain, least squares").all()
 excess = in_test - in_test.loc["Plain, least squares"]
 assert (excess.loc["Wide, LASSO"] < excess.loc["Wide, least squares"] / 3).all()
+squares = pd.DataFrame({n: (test["log_price"] - m.predict(test)) ** 2 for n, m in models.items()})
+behind = squares.sub(squares["Wide, LASSO"], axis="index")
+assert abs(behind["Plain, least squares"].mean()) < 2 * behind["Plain, least squares"].sem()
+assert behind["Wide, least squares"].mean() > 3 * behind["Wide, least squares"].sem()
 
 # %% [markdown]
-# On the wide model, least squares wins in training and loses in test, by both measures. The LASSO
-# accepts some bias in its slopes, and in return removes much of their variance.
+# On the wide model, least squares wins in training and loses in test, by both measures. The LASSO's
+# slopes are pulled towards zero, which is a bias. In return they depend much less on the luck of a
+# few sales, which is less variance, and here that is a good trade.
 #
-# Now look at the plain model, which is slightly better still. The LASSO undid most of the damage
-# from 600 doubtful columns, but not all. Was there anything in them to find?
+# Now look at the plain model. It is slightly ahead of the LASSO, though by less than these 745 test
+# sales can tell from luck. So the LASSO undid the damage from 600 doubtful columns, and gained
+# nothing by having them. Was there anything in them to find?
 #
 # ## What did it find?
 #
@@ -618,8 +704,8 @@ assert not set(kept.abs().nlargest(10).index) & set(real.index)
 # does pay more for sub-model R. But the LASSO also kept over 200 interactions whose true effect is
 # zero, and none of its ten largest is real. Without the truth, you could not tell which to believe.
 #
-# Cross-validation chose the penalty to predict well, and a false term that touches a few sales
-# does little harm to predictions. As in lesson 06, *chosen* does not mean *real*, and refitting the
+# Cross-validation chose the penalty to predict well, and a false term that touches a few sales does
+# little harm to predictions. As in lesson 06, *chosen* does not mean *real*, and refitting the
 # chosen terms on the same rows would give invalid p-values.
 #
 # ### Exercise: Estimates against the truth
@@ -674,6 +760,10 @@ year_plot = ...
         ),
     },
     also=[lambda: against_truth(lasso.coef(lasso.lambda_min))],
+    why="The points rise with the truth, but nearly all lie above the line of equality. The "
+    "LASSO's errors are not just noise: they lean one way.",
+    how="`lasso.coef()` is labelled by term, so `[year_terms]` picks the 23 year slopes in "
+    'order. Scatter them against `true_years["effect"]`, and label the axes.',
 )
 
 # %% tags=["author"]
@@ -683,10 +773,17 @@ assert (year_slopes > true_years["effect"]).sum() >= 21
 assert (true_years["effect"] < 0).mean() > 0.8 and abs(np.median(year_slopes)) < 0.01
 
 # %% [markdown]
-# The years come out in roughly the right order, but nearly all too high. Most years are truly
-# cheaper than 1989, and saying so would take many costly slopes. The LASSO saves by letting zero
-# stand for a typical year. In lesson 03 the choice of baseline changed no prediction. Under a
-# penalty it does, because the baseline is what every level is shrunk towards.
+# The years come out in roughly the right order, but nearly all too high. Why? Each true effect is
+# measured from 1989, which was a dear year, so most of them are negative. To report them
+# faithfully, the LASSO would have to pay for some twenty negative slopes.
+#
+# It has a cheaper way to make almost the same predictions. The intercept is free, so it lowers the
+# intercept to the level of a *typical* year. Most years then need a slope near zero, and only the
+# 1989 sales are priced too low. Every year's slope ends up too high by about the amount that the
+# intercept was lowered.
+#
+# In lesson 03, the choice of baseline changed no prediction. Under a penalty it does, because the
+# baseline is what every other level is shrunk towards.
 #
 # ### Exercise: Answer the dealer
 #
@@ -699,34 +796,35 @@ assert (true_years["effect"] < 0).mean() > 0.8 and abs(np.median(year_slopes)) <
 # its largest were false. The penalty was chosen for prediction, so being kept is no test of an
 # effect. She could name this one interaction in advance and estimate it by least squares on sales
 # that the LASSO never saw. For everyday pricing I would give her the plain model, which is far
-# simpler and had the lowest test error, though the LASSO was close.
+# simpler and did at least as well as the LASSO on the test sales.
 
 # %%
 exercise.written(
     "dealer_advice",
     points=3,
     rubric=[
-        "Says that a kept term need not be real, citing the false interactions.",
-        "Proposes estimating the effect on rows that played no part in choosing it.",
-        "Recommends a model on the evidence of the test errors, not the training errors.",
+        "Says that a kept term need not be real, citing the false interactions (1 point).",
+        "Proposes estimating the effect on rows that played no part in choosing it (1 point).",
+        "Recommends a model on the evidence of the test errors, not the training errors (1 point).",
     ],
 )
 
 # %% [markdown]
 # ## Your turn: real houses
 #
-# These are real sales of houses in Ames, Iowa. Imagine an appraiser who is new in town and has
-# seen only a tenth of them. Twelve measurements with all their pairwise interactions make 78
-# slopes, to be learnt from 293 houses.
+# These are real sales of houses in Ames, Iowa. Imagine an appraiser who is new in town and has seen
+# only a tenth of them. Twelve measurements with all their pairwise interactions make 78 slopes, to
+# be learnt from 293 houses.
 
 # %%
 ames = ho.datasets.ames()
-ames = ames.assign(log_price=np.log(ames["Sale_Price"]), Age=ames["Year_Sold"] - ames["Year_Built"])
+ames = ames.assign(log_price=np.log(ames["Sale_Price"]))
 ames_train, ames_test = ho.random_split(ames, train=0.1, seed=SEED)
 
 areas = "Gr_Liv_Area + Total_Bsmt_SF + Lot_Area + Garage_Area + Wood_Deck_SF + Open_Porch_SF"
 counts = "TotRms_AbvGrd + Bedroom_AbvGr + Full_Bath + Half_Bath + Fireplaces"
-pairwise = f"log_price ~ (Age + {areas} + {counts})**2"
+twelve = f"I(Year_Sold - Year_Built) + {areas} + {counts}"  # the first is the house's age
+pairwise = f"log_price ~ ({twelve})**2"
 
 # %% [markdown]
 # ### Exercise: Fit the LASSO
@@ -756,6 +854,10 @@ exercise.model(
         "That is least squares, with no penalty.": lambda: smf.ols(pairwise, ames_train).fit(),
     },
     also=[lambda: ho.lasso_cv(pairwise, data=ames_train, folds=10, seed=1)],
+    why="The left end of the curve is close to least squares, and the dip shows what the "
+    "penalty saves. All of it was worked out from the appraiser's 293 houses.",
+    how="Pass the formula `pairwise` and the table `ames_train` to `ho.lasso_cv`. It "
+    "standardises, fits the path and cross-validates in that one call.",
 )
 
 # %% [markdown]
@@ -814,13 +916,34 @@ exercise.table(
         ),
     },
     also=[lambda: ames_errors.iloc[::-1, ::-1], lambda: ames_errors.T],
+    why="Least squares must win on training RMSE, since that is what it minimises. On the test "
+    "houses it usually loses, often badly, because 79 coefficients are too many for 293 "
+    "sales.",
+    how="Fit least squares once, on `ames_train`. For each model, predict both samples and "
+    "apply `ho.mae` and `ho.rmse`. A dictionary of those four errors per model becomes a "
+    "row of the table.",
 )
 
 # %% tags=["author"]
 assert len(ames_train) == 293 and len(ames_ols.params) == 79
 assert ames_errors["train_rmse"].idxmin() == "least squares"
+contests = []
+for seed in range(1, 9):
+    seen, unseen = ho.random_split(ames, train=0.1, seed=seed)
+    rivals = [smf.ols(f, seen).fit() for f in (pairwise, f"log_price ~ {twelve}")]
+    rivals += [ho.lasso_cv(pairwise, seen)]
+    rivals += [ho.lasso_cv(f"log_price ~ {ho.all_but(ames, 'log_price', 'Sale_Price')}", seen)]
+    contests.append([ho.rmse(unseen["log_price"], rival.predict(unseen)) for rival in rivals])
+contests = pd.DataFrame(contests, columns=["wide", "plain", "lasso", "everything"])
+assert (contests["lasso"] < contests["wide"]).all()
+assert abs(contests["lasso"].mean() / contests["plain"].mean() - 1) < 0.05
+assert (contests.idxmin(axis="columns") == "everything").all()
 
 # %% [markdown]
+# As with the tractors, the LASSO repairs the wide model and goes no further: over many such
+# samples, least squares on the twelve measurements alone does about as well. To do better we need
+# new information, and not more ways of combining the old.
+#
 # Those twelve measurements say nothing of neighbourhood, materials or condition. The whole table
 # has 73 inputs, which make nearly as many columns as the appraiser has houses. That would be
 # hopeless for least squares. The LASSO can use them all, and gives a slope of zero to any level
@@ -828,15 +951,15 @@ assert ames_errors["train_rmse"].idxmin() == "least squares"
 #
 # ### Exercise: Offer it everything
 #
-# Fit a LASSO for `log_price` on `ames_train`, with the default folds. Use all 73 original inputs,
-# without interactions and without our added `Age`. Store its RMSE on `ames_test` at `lambda_min`,
-# in log points, in `everything_rmse`. Think about which columns are not inputs.
+# Fit a LASSO for `log_price` on `ames_train`, with the default folds. Use all 73 inputs, without
+# interactions. Store its RMSE on `ames_test` at `lambda_min`, in log points and unrounded, in
+# `everything_rmse`. Think about which columns are not inputs.
 #
 # Keep the inputs in the table's order, as `ho.all_but` does. When two rare levels mark exactly the
 # same training houses, the LASSO cannot tell them apart, and their order decides the slopes.
 
 # %%
-everything = f"log_price ~ {ho.all_but(ames, 'log_price', 'Sale_Price', 'Age')}"
+everything = f"log_price ~ {ho.all_but(ames, 'log_price', 'Sale_Price')}"
 full_lasso = ho.lasso_cv(everything, ames_train)
 everything_rmse = ho.rmse(ames_test["log_price"], full_lasso.predict(ames_test))
 everything_rmse
@@ -849,7 +972,7 @@ exercise.number(
     tolerance=0.001,
     hints=[
         "An input must be something that you would know before the house is sold.",
-        "`ho.all_but(ames, ...)` writes the right side of a formula. Leave out three columns.",
+        "`ho.all_but(ames, ...)` writes the right side of a formula. Leave out two columns.",
     ],
     mistakes={
         "`Sale_Price` is among your inputs, so the model is reading the answer.": lambda: ho.rmse(
@@ -867,6 +990,12 @@ exercise.number(
             lambda: ho.rmse(ames_train["log_price"], full_lasso.predict(ames_train))
         ),
     },
+    why="On most samples this is the lowest test error of all, with nearly as many columns as "
+    "houses. The LASSO is at its best when many inputs might matter and you cannot say "
+    "which.",
+    how="`ho.all_but` lists every column except the two that give away the answer, `log_price` "
+    "and `Sale_Price`. Fit `ho.lasso_cv` on `ames_train`, and score its predictions for "
+    "`ames_test`.",
 )
 
 # %% [markdown]
@@ -878,10 +1007,10 @@ exercise.number(
 # - A penalty depends on units, so inputs are standardised first.
 # - Cross-validation chooses $\lambda$: `lambda_min` for the lowest estimated error, `lambda_1se`
 #   for a simpler model that does nearly as well.
-# - The LASSO is a way to predict. The terms that it keeps need not be real, and a well-chosen
-#   small model can still beat it.
+# - The LASSO is a way to predict. The terms that it keeps need not be real, and a well-chosen small
+#   model can do just as well.
 #
-# In the capstone you return to Ames with every tool in the course, and the choices are yours.
+# In the capstone you return to Ames with every tool so far, and the choices are yours.
 #
 # ## Quiz
 #
@@ -906,6 +1035,8 @@ exercise.choice(
         "b": "No slopes fit the training rows more closely than those of least squares.",
         "c": "Slopes shrink long before they reach zero, and that changes the predictions.",
     },
+    why="At zero penalty the fit is least squares, which has the lowest training error "
+    "possible. Each rise in the penalty trades more of that fit for smaller slopes.",
 )
 
 # %% [markdown]
@@ -931,17 +1062,21 @@ exercise.choice(
         "c": "Slopes are reported in the input's own units, and those have changed.",
         "d": "The standardised column is the same as before, so every fold's error is too.",
     },
+    why="Standardising turns both versions into the same column, so the fit is the same. Only "
+    "the last step, converting the slope back to the input's units, differs.",
 )
 
 # %% [markdown]
-# ### Quiz: A slope of zero
+# ### Quiz: Two measures of one garage
 #
-# Suppose that at `lambda_min` the slope of `Garage_Area` is exactly zero. What follows?
+# `Garage_Area` and `Garage_Cars` are strongly correlated, and each predicts price well. The LASSO
+# keeps `Garage_Cars`, and gives `Garage_Area` a slope of zero. You remove `Garage_Cars` and refit.
+# What do you expect for `Garage_Area`?
 #
-# - **a.** Beside the other inputs, it helped too little to pay the penalty.
-# - **b.** The size of a garage has no effect on the price of a house.
-# - **c.** In the training rows, it is uncorrelated with the price.
-# - **d.** It would also be zero in any other sample of these houses.
+# - **a.** It gets a positive slope, and the error barely changes.
+# - **b.** It stays at zero, and the error barely changes.
+# - **c.** It stays at zero, and the error rises sharply.
+# - **d.** It gets a positive slope, and the error falls sharply.
 
 # %%
 quiz_3 = "a"
@@ -949,12 +1084,14 @@ quiz_3 = "a"
 # %%
 exercise.choice(
     "quiz_3",
-    hints=["What makes a slope stick at zero?", "Suppose that `Garage_Cars` was kept."],
+    hints=["Why was the area not worth its charge before?", "What is left unexplained now?"],
     wrong={
-        "b": "A real effect can be removed if it is small, or if another input stands in for it.",
-        "c": "It may be strongly correlated with price, and with an input that was kept.",
-        "d": "Which of two similar inputs is kept often changes from sample to sample.",
+        "b": "Its zero meant that it added little beside `Garage_Cars`, which has now gone.",
+        "c": "The garage still matters, and an input that measures it is still on offer.",
+        "d": "It brings much the same information as the input that it replaces, and no more.",
     },
+    why="A zero means that an input adds too little beside the others, and not that it has no "
+    "effect. Take away the input that stood in for it, and it steps in.",
 )
 
 # %% [markdown] tags=["notes"]
@@ -970,14 +1107,15 @@ exercise.choice(
 #
 # **What students find hard.**
 #
-# - Why the slope sticks at zero. Draw the bowl and the V separately, and compare their steepness
-#   at zero. Then try a squared charge, which has no corner and removes nothing.
+# - Why the slope sticks at zero. Draw the bowl and the V separately, and compare their steepness at
+#   zero. Then try a squared charge, which has no corner and removes nothing.
 # - Converting slopes between years, decades and standard deviations. Have them write the units.
 # - That a larger penalty means a simpler model, so these plots run the opposite way to lesson 04's.
-# - That `everything_rmse` can move by 1% or so when the inputs are reordered. Identical columns may
-#   share a slope in any proportion, so the LASSO's solution is not unique.
-# - That the plain model wins. The tractor auctions are simulated with only five small
-#   interactions, so this is a fact about the simulation, and no evidence about real tractors.
+# - That `everything_rmse` can move by several per cent when the inputs are reordered. Identical
+#   columns may share a slope in any proportion, so the LASSO's solution is not unique.
+# - That the plain model does as well as the LASSO. The tractor auctions are simulated with only
+#   five small interactions, so this is a fact about the simulation, and no evidence about real
+#   tractors.
 #
 # **Discussion.**
 #

@@ -6,18 +6,20 @@
 # function that learns from whatever sales it is given, and prices any other houses.
 #
 # The office gives you 2,344 real sales and keeps 586 back. Your function will be scored on those,
-# against the rules of thumb that it is meant to replace. Owners appeal when a value looks wrong, so
-# the office also wants a range for each house, and a short report. How good can you make it, and
-# can you say how good it is before you are told?
+# against the rules of thumb that it is meant to replace. Houses with more than 4,000 square feet of
+# living area are valued by hand, so there are none among those 586. Owners appeal when a value
+# looks wrong, so the office also wants a range for each house, and a short report. How good can you
+# make it, and can you say how good it is before you are told?
 #
 # **You will learn to**
 #
 # - wrap a whole analysis, from cleaning to prediction, in one function;
 # - guard it against levels that its training rows lack;
-# - choose among your own ideas by cross-validation, and check your intervals' coverage;
+# - choose among your own ideas by cross-validation, on rows like those of the real job;
+# - score a range by its width and its misses together;
 # - report a model's accuracy and limits to someone who must rely on it.
 #
-# **Time:** about 90 minutes, half of it on your own model.
+# **Time:** about 100 minutes, half of it on your own model.
 
 # %%
 import matplotlib.pyplot as plt
@@ -38,8 +40,9 @@ from heldout_grader.authoring import exercise
 # %% [markdown]
 # ## The brief
 #
-# `sales` holds your rows. The rest are public data too, and you could dig them out. Leave them
-# alone: a score on rows that you have studied tells the office nothing.
+# `sales` holds your rows. The rest are public data too, but digging them out would not help you.
+# For a grade, your functions are called on a disguised copy of the data, so anything that they
+# learn from outside the rows they are given earns nothing.
 
 # %%
 sales = ho.random_split(ho.datasets.ames(), train=0.8, seed=134)[0]
@@ -72,7 +75,7 @@ plt.show()
 
 # %% tags=["author"]
 assert sales.shape == (2344, 74) and len(ho.datasets.ames()) - len(sales) == 586
-spreads = sales.groupby(pd.qcut(sales["Gr_Liv_Area"], 4))["Sale_Price"].std()
+spreads = sales.groupby(pd.qcut(sales["Gr_Liv_Area"], 4), observed=True)["Sale_Price"].std()
 assert spreads.is_monotonic_increasing
 
 # %% [markdown]
@@ -81,9 +84,10 @@ assert spreads.is_monotonic_increasing
 #
 # $$\sqrt{\frac1n \sum_{i=1}^n \left(\log y_i - \log \hat y_i\right)^2}.$$
 #
-# A score of 0.10 means misses of roughly 10%. Both $y_i$ and $\hat y_i$ are in dollars. Because the
-# score is a squared loss on the log scale, the thing to predict is the mean log price: exponentiate
-# it, and leave out the smearing correction of lesson 02.
+# A score of 0.10 means misses of roughly 10%. Both $y_i$ and $\hat y_i$ are in dollars. Squared
+# errors are smallest when you predict the mean, and here the errors are in logs. So aim at the mean
+# *log* price, and exponentiate it. Lesson 02's smearing correction aims at the mean price instead,
+# so leave it out.
 
 
 # %%
@@ -104,8 +108,8 @@ my_train, my_test = ho.random_split(sales, train=0.8, seed=SEED)
 # ### Exercise: The score for knowing nothing
 #
 # A score means little until you know what no effort would earn. Predict a single price for every
-# house: the one whose log is the mean log price in `my_train`. Store its RMSE of logs on `my_test`
-# in `constant_error`.
+# house: the one whose log is the mean log price in `my_train`. Store its RMSE of logs on `my_test`,
+# unrounded, in `constant_error`.
 
 # %%
 one_price = np.exp(np.log(my_train["Sale_Price"]).mean())
@@ -114,6 +118,7 @@ constant_error = log_rmse(my_test["Sale_Price"], one_price)
 # %%
 exercise.number(
     "constant_error",
+    digits=7,
     hints=[
         "Take logs, average, and go back to dollars. Only the training rows may choose the price.",
         "`log_rmse` accepts one number, in dollars, as the prediction for every row.",
@@ -133,6 +138,10 @@ exercise.number(
         ),
     },
     also=[lambda: ho.rmse(np.log(my_test.Sale_Price), np.log(my_train.Sale_Price).mean())],
+    why="Knowing nothing about a house, you miss by about 0.4 log points. Every score from here "
+    "on can be read as a share of that.",
+    how="Take the mean of the log prices in `my_train`, and exponentiate it to get one price in "
+    "dollars. `log_rmse` compares that price with every price in `my_test`.",
 )
 
 # %% [markdown]
@@ -161,7 +170,7 @@ elsewhere = smf.ols("np.log(Sale_Price) ~ Neighborhood", as_text[~in_landmark]).
 try:
     elsewhere.predict(as_text[in_landmark])
 except Exception as error:
-    print("Refused:", str(error).strip().splitlines()[-1].split(". ")[0])
+    print(*[line for line in str(error).splitlines() if "Landmark" in line])
 
 # %% tags=["author"]
 assert in_landmark.sum() == 1
@@ -210,6 +219,10 @@ exercise.number(
         ),
     },
     also=[lambda: (sales.select_dtypes("category").melt().value_counts() < 5).sum()],
+    why="Landmark is no freak: dozens of levels are that thin. Any new batch of houses may "
+    "bring a level that training lacked, so the method needs a rule for them.",
+    how="`value_counts()` counts the levels of one column, and `(counts < 5).sum()` says how "
+    "many are thin. Do that for each categorical column, and add up the results.",
 )
 
 # %% tags=["author"]
@@ -269,7 +282,8 @@ def method_from(formula):
 # %% [markdown]
 # A function of that shape can be cross-validated whole, cleaning and all, which is how lesson 06
 # kept selection from leaking. `out_of_fold` predicts each house in `sales` from the four folds that
-# it is not in. It hides the prices of the new rows, as the office will.
+# it is not in. It hides the prices of the new rows, as the office will. (scikit-learn calls this
+# `cross_val_predict`, as lesson 14 will show.)
 
 
 # %%
@@ -287,8 +301,8 @@ guesses = pd.DataFrame({name: out_of_fold(method_from(f)) for name, f in baselin
 guesses.apply(lambda predicted: log_rmse(sales["Sale_Price"], predicted)).round(3)
 
 # %% [markdown]
-# Each rule improves on the last. To improve on the checklist, look at where it goes wrong. Its
-# five worst misses are ringed, and listed below the plot.
+# Each rule improves on the last. To improve on the checklist, look at where it goes wrong. Its five
+# worst misses are ringed, and listed below the plot.
 
 # %%
 misses = np.log(sales["Sale_Price"] / guesses["checklist"])
@@ -317,10 +331,109 @@ assert list(sales.loc[worst].query("Sale_Price < 14_000")["Sale_Condition"]) == 
 # clerk's typo in lesson 01: under squared loss, a few such rows can tilt a whole fit. Your function
 # may leave rows out of its *training*, if that helps. It must still price every new house.
 #
+# ### Exercise: Should the giants go?
+#
+# Five houses in `sales` are over 4,000 square feet. Write a method that drops them from its
+# training rows and then calls the checklist's method. Get `out_of_fold` predictions from it. Score
+# those, and the plain checklist's in `guesses`, twice: on all of `sales`, and on the houses of at
+# most 4,000 square feet.
+#
+# Store the four RMSEs of logs, unrounded, in a data frame `giants_table`, with the rows `"kept"`
+# and `"dropped"` and the columns `all_houses` and `ordinary`. Does dropping them help?
+
+
+# %%
+def without_giants(train, new):
+    return method_from(checklist)(train[train["Gr_Liv_Area"] <= 4000], new)
+
+
+both = pd.DataFrame({"kept": guesses["checklist"], "dropped": out_of_fold(without_giants)})
+scored_on = {"all_houses": sales, "ordinary": sales[sales["Gr_Liv_Area"] <= 4000]}
+giants_table = pd.DataFrame(
+    {
+        label: {name: log_rmse(rows["Sale_Price"], both.loc[rows.index, name]) for name in both}
+        for label, rows in scored_on.items()
+    }
+)
+giants_table
+
+
+# %%
+def giants_scores(kept, dropped):
+    errors = [
+        [log_rmse(rows["Sale_Price"], predicted[rows.index]) for rows in scored_on.values()]
+        for predicted in (kept, dropped)
+    ]
+    return pd.DataFrame(errors, index=["kept", "dropped"], columns=list(scored_on))
+
+
+exercise.table(
+    "giants_table",
+    points=2,
+    digits=4,
+    starter="""
+    def without_giants(train, new):
+        return ...
+
+
+    giants_table = ...
+    """,
+    hints=[
+        "There are two sets of predictions, each for every house. The two columns differ only in "
+        "which of those predictions are scored.",
+        "Filter `train` inside your method, and pass `new` on whole. For `ordinary`, apply the "
+        "same mask to the prices and to the predictions.",
+    ],
+    mistakes={
+        "Those are training errors. Get the predictions from `out_of_fold`.": lambda: giants_scores(
+            method_from(checklist)(sales, sales), without_giants(sales, sales)
+        ),
+        "The two rows are the same, so nothing was dropped. Fit to the filtered table.": lambda: (
+            giants_scores(both["kept"], both["kept"])
+        ),
+        "Your method learns from `sales`, which holds the houses that it is predicting. Filter "
+        "its argument, `train`.": lambda: giants_scores(both["kept"], without_giants(sales, sales)),
+    },
+    also=[lambda: giants_table.T],
+    why="Dropping the giants from training raises the error over all houses and lowers it on "
+    "the ordinary ones. One idea, one set of predictions, and two opposite verdicts.",
+    how="`without_giants` filters only `train`, so every new house still gets a price. "
+    "`out_of_fold` gives one prediction per house for each method. Score each set on all "
+    "the rows, and again on the rows of at most 4,000 square feet.",
+)
+
+# %% [markdown]
+# The answer depends on which houses are scored. A model that has never seen a giant prices giants
+# even worse, so over all houses its error rises. But it is no longer bent towards them, so on
+# ordinary houses its error falls.
+#
+# Which column should decide? Not the one that we like better, but the one that matches the job. The
+# office values giants by hand, and will score you on ordinary houses. **Cross-validation can only
+# choose well if it scores rows like those on which the model will be used.** From here on, we use
+# this score.
+
+# %%
+ordinary = sales["Gr_Liv_Area"] <= 4000
+
+
+def cv_error(method):
+    """The cross-validated RMSE of logs, on the houses that the office asks about."""
+    return log_rmse(sales["Sale_Price"][ordinary], out_of_fold(method)[ordinary])
+
+
+# %% tags=["author"]
+assert (~ordinary).sum() == 5 == (ho.datasets.ames()["Gr_Liv_Area"] > 4000).sum()
+change = giants_table.loc["dropped"] - giants_table.loc["kept"]
+assert change["all_houses"] > 0 > change["ordinary"]
+squares = np.log(both.div(sales["Sale_Price"], axis=0))[ordinary] ** 2
+saved = squares["kept"] - squares["dropped"]
+assert saved.mean() > 2 * saved.sem()
+
+# %% [markdown]
 # ### Exercise: Try one idea
 #
 # The checklist ignores the land. Add the **log** of `Lot_Area` to it. Train on `my_train`, with the
-# levels guarded as the baselines guard them, and store the RMSE of logs on `my_test` in
+# levels guarded as the baselines guard them, and store the RMSE of logs on `my_test`, unrounded, in
 # `lot_error`. Then score the plain checklist on the same split. Did the idea help?
 
 # %%
@@ -343,6 +456,7 @@ def with_common_logs():
 
 exercise.number(
     "lot_error",
+    digits=6,
     hints=[
         "A formula is text, so you can add a term to `checklist` with `+`.",
         "`method_from(formula)` gives a function. Call it on `my_train` and `my_test`.",
@@ -366,6 +480,11 @@ exercise.number(
         ),
     },
     also=[with_common_logs],
+    why="Whichever way your comparison came out, it rests on one split of 469 houses. A few odd "
+    "sales in it can outweigh a small real gain.",
+    how='Add `" + np.log(Lot_Area)"` to the text of `checklist`, and pass it to `method_from`. '
+    "That gives a function, which you call on `my_train` and `my_test` to get prices for "
+    "`log_rmse`.",
 )
 
 
@@ -377,12 +496,12 @@ def lot_gain(seed):
 
 
 assert lot_gain(1) < 0 < lot_gain(2)
-assert round(log_rmse(sales["Sale_Price"], out_of_fold(with_lot)), 3) == 0.159
+assert [round(cv_error(m), 3) for m in (method_from(checklist), with_lot)] == [0.153, 0.151]
 
 # %% [markdown]
-# That depends on your split: on some the land helps, and on others it seems to hurt. Over all five
-# folds it lowers the error from 0.161 to 0.159. One split is too noisy to judge so small a gain,
-# so from here on use `out_of_fold`.
+# That depends on your split: on some the land helps, and on others it seems to hurt. By `cv_error`,
+# it lowers the error from 0.153 to 0.151. One split is too noisy to judge so small a gain, so use
+# `cv_error` for your own ideas.
 #
 # ## A range for each house
 #
@@ -437,6 +556,12 @@ exercise.number(
         ),
     },
     also=[lambda: round(share_inside("obs"), 3)],
+    why="The `obs_ci` ranges hold about as often as promised. The `mean_ci` ranges hold for "
+    "fewer than half the houses, because they leave out how far one house strays from the "
+    "mean of its kind.",
+    how="`summary_frame(alpha=0.1)` gives 90% ranges in logs, so exponentiate them. Test each "
+    "price with `.between` on the two `obs_ci` columns. The mean of those True/False values "
+    "is the coverage.",
 )
 
 # %% tags=["author"]
@@ -461,32 +586,72 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
+# The office needs one number that weighs width against misses. It uses the **interval score**. Each
+# range is charged its width, and if the price falls outside, 20 times the distance by which it
+# missed:
+#
+# $$\text{score} = (\text{upper} - \text{lower}) + 20 \times \text{distance outside the range}.$$
+#
+# A range from \\$150,000 to \\$200,000 scores 50,000 if the house sells inside it, and 250,000 if
+# it sells for \\$210,000. The scores are averaged over houses, and lower is better.
+#
+# Why 20? Suppose that you raise an upper end by one dollar. That always costs 1, and it saves 20
+# whenever the price is above the range. So raising it pays as long as more than 1 price in 20 lies
+# above, and the best place to stop leaves exactly 5% above. The same goes for the lower end. The
+# best score thus belongs to an honest 90% range, and you cannot gain by bluffing. A score with this
+# property is called *proper*.
+
+
+# %%
+def interval_score(actual, ranges):
+    """The mean interval score of 90% ranges, given as columns lower and upper."""
+    outside = (ranges["lower"] - actual).clip(lower=0) + (actual - ranges["upper"]).clip(lower=0)
+    return (ranges["upper"] - ranges["lower"] + 20 * outside).mean()
+
+
+def checklist_ranges(train, new, alpha=0.1):
+    train, new = guard_levels(train, new)
+    ends = smf.ols(checklist, train).fit().get_prediction(new).conf_int(obs=True, alpha=alpha)
+    return pd.DataFrame(np.exp(ends), index=new.index, columns=["lower", "upper"])
+
+
+def cv_interval_score(method):
+    return interval_score(sales["Sale_Price"][ordinary], out_of_fold(method)[ordinary])
+
+
+# %% tags=["author"]
+example = pd.DataFrame({"lower": [150_000], "upper": [200_000]})
+assert [interval_score(price, example) for price in (180_000, 210_000)] == [50_000, 250_000]
+bluffs = {
+    alpha: cv_interval_score(lambda train, new, alpha=alpha: checklist_ranges(train, new, alpha))
+    for alpha in (0.01, 0.1, 0.3)
+}
+assert min(bluffs, key=bluffs.get) == 0.1 and round(bluffs[0.1], -3) == 120_000, bluffs
+
+# %% [markdown]
 # ## Your model
 #
 # Now the choices are yours. You might add inputs that a buyer would care about, log the skewed
 # ones, let age bend (lesson 04), try an interaction (03), leave odd sales out of training, or give
 # the LASSO everything (11). Look for zeros before you take a log: some houses have no basement, and
-# the log of zero stops the fit with a baffling error. Change one thing at a time, keep a note of
-# each score, and judge it by
+# the log of zero stops the fit with a baffling error. Change one thing at a time, judge it by
+# `cv_error(predict_prices)`, and keep a note of each score.
 #
-# ```python
-# log_rmse(sales["Sale_Price"], out_of_fold(predict_prices))
-# ```
-#
-# In a practice copy, `check` scores you on the office's rows. Each time that you change your model
-# in reply, you spend a little of them, as we spent the test set in lesson 04. Settle on a model
-# first, and write down its cross-validated score.
+# In a practice copy, `check` scores you on the office's rows. If you keep changing your model until
+# that score improves, you are choosing on the test set, as in lesson 04, and the score will flatter
+# you. Settle on a model first, and write down its cross-validated score.
 #
 # The office's rows were chosen so that no freak decides your mark: the five odd sales above are on
-# your side of the split, and so is at least one sale of every level. Expect a lower error there
-# than in your cross-validation, and a larger gain: a model that beats the checklist by 9% here can
-# beat it by more than 15% there. Next year's rows will be less kind, so keep the guard.
+# your side of the split, and so is at least one sale of every level. So expect a lower error there
+# than in your cross-validation, and a somewhat larger gain over the checklist. Next year's rows
+# will be less kind, so keep the guard.
 #
 # ### Exercise: Price any house
 #
 # Write `predict_prices(train, new)`. `train` has the columns of `sales`, and `new` has all of them
 # but `Sale_Price`. Return one price in **dollars** for each row of `new`, in the same order. Learn
-# from `train` alone, never from `sales` or a model fitted outside the function.
+# from `train` alone: on the disguised copy, prices learnt from `sales`, or by a model fitted
+# outside the function, will be wrong.
 #
 # It will be trained on `sales` and scored by RMSE of logs on the rows held back. So will the
 # baselines. Each target that you meet earns two points:
@@ -502,7 +667,7 @@ def fit_and_prepare(train, new):
         " + np.log(Lot_Area) + Year_Remod_Add + Bsmt_Unf_SF + Bsmt_Exposure"
         " + Fireplaces + Bldg_Type + Functional + Sale_Condition"
     )
-    train, new = guard_levels(train[train["Gr_Liv_Area"] < 4500], new)
+    train, new = guard_levels(train[train["Gr_Liv_Area"] <= 4000], new)
     return smf.ols(formula, train).fit(), new
 
 
@@ -537,8 +702,7 @@ exercise.scored(
         "the basement is finished, the lot, the kind of building and of sale. A score above 9 "
         "means that you returned logs.",
         "About 15 well-chosen inputs reach the last target. So does `ho.lasso_cv` on every column, "
-        "with the living area and the lot logged. Leaving the enormous unfinished houses out of "
-        "training helps with ordinary houses, though your cross-validated score may not show it.",
+        "with the living area and the lot logged. Leaving the giants out of training helps too.",
     ],
     mistakes={
         "Those are log prices. Return dollars.": lambda train, new: np.log(
@@ -548,6 +712,12 @@ exercise.scored(
         "know.": lambda train, new: method_from(checklist)(train, new),
     },
     also=[as_rounded_array],
+    why="Your method beats the office's rules on houses that it never saw. Report your "
+    "cross-validated error beside this one: the office's rows are kinder than next year's "
+    "will be.",
+    how="The solution adds eight inputs to the checklist, about the lot, the basement, the "
+    "building and the sale. It drops the giants from `train`, guards the levels of both "
+    "tables, fits log price, and exponentiates the predictions.",
 )
 
 # %% tags=["author"]
@@ -568,9 +738,12 @@ assert checklist_error < log_rmse(sales["Sale_Price"], guesses["checklist"])
 # each row of `new` and just two columns, `lower` and `upper`: a 90% range for its price, in
 # dollars.
 #
-# On the rows held back, your ranges must cover between 85% and 95% of the prices, and their median
-# width must be at least 5% less than that of the checklist's 90% ranges. Try them first with
-# `out_of_fold(price_ranges)`. In that test, the checklist's median width is about \\$86,000.
+# They will be judged by the interval score on the rows held back. You earn a point for each target
+# that you meet: **5%, 10% and 15% below** the score of the checklist's 90% ranges. Try yours first
+# with `cv_interval_score(price_ranges)`, where the checklist scores about 120,000.
+#
+# You may use `get_prediction`, or build ranges from your model's own held-out misses, or fit the 5%
+# and 95% quantiles directly by *quantile regression* (`smf.quantreg`).
 
 
 # %%
@@ -582,10 +755,10 @@ def price_ranges(train, new):
 
 
 # %%
-def checklist_ranges(train, new, kind="obs"):
+def ranges_for_the_mean(train, new):
     train, new = guard_levels(train, new)
-    ends = smf.ols(checklist, train).fit().get_prediction(new).summary_frame(alpha=0.1)
-    return np.exp(pd.DataFrame({end: ends[f"{kind}_ci_{end}"] for end in ("lower", "upper")}))
+    ends = smf.ols(checklist, train).fit().get_prediction(new).conf_int(alpha=0.1)
+    return pd.DataFrame(np.exp(ends), index=new.index, columns=["lower", "upper"])
 
 
 def from_held_out_misses(train, new):
@@ -598,6 +771,7 @@ def from_held_out_misses(train, new):
 held_back = ho.datasets.ames().drop(index=sales.index)
 unpriced, true_prices = held_back.drop(columns="Sale_Price"), held_back["Sale_Price"]
 office_ranges = checklist_ranges(sales, unpriced)
+office_score = interval_score(true_prices, office_ranges)
 
 exercise.intervals(
     "price_ranges",
@@ -605,8 +779,8 @@ exercise.intervals(
     needs=["predict_prices"],
     call=(sales, unpriced),
     actual=true_prices,
-    coverage=(0.85, 0.95),
-    widest=0.95 * (office_ranges["upper"] - office_ranges["lower"]).median(),
+    level=0.9,
+    thresholds=[0.95 * office_score, 0.90 * office_score, 0.85 * office_score],
     hints=[
         "A model with smaller errors earns narrower ranges, so reuse the one in `predict_prices`. "
         "A coverage of 0% suggests ends that are still logs, and one far below 90% suggests the "
@@ -617,21 +791,31 @@ exercise.intervals(
     ],
     mistakes={
         "Those ranges are for the mean of similar houses. One house strays much further.": (
-            lambda train, new: checklist_ranges(train, new, "mean")
+            ranges_for_the_mean
         ),
         "Those ends are log prices. Return dollars.": lambda train, new: np.log(
             checklist_ranges(train, new)
         ),
         "Those are the checklist's own ranges. They cover well, but only a better model can make "
         "them narrower.": lambda train, new: checklist_ranges(train, new),
+        "Those are the checklist's 85% ranges. What they save in width, they pay for in misses.": (
+            lambda train, new: checklist_ranges(train, new, alpha=0.15)
+        ),
     },
     also=[from_held_out_misses],
+    why="Your ranges beat the checklist's because your model misses by less. Merely narrowing "
+    "them would not have worked, since every miss is charged.",
+    how="Reuse the fit from `predict_prices`. `summary_frame(alpha=0.1)` gives each new house a "
+    "90% range for its log price in the `obs_ci` columns. Exponentiate them, and name them "
+    "`lower` and `upper`.",
 )
 
 # %% tags=["author"]
 assert 0.85 < true_prices.between(office_ranges["lower"], office_ranges["upper"]).mean() < 0.95
-folded_ranges = out_of_fold(checklist_ranges)
-assert round((folded_ranges["upper"] - folded_ranges["lower"]).median(), -3) == 86_000
+assert np.isclose(
+    office_score,
+    exercise.interval_score(true_prices, office_ranges["lower"], office_ranges["upper"], 0.9),
+)
 
 # %% [markdown]
 # ### Exercise: Report to the assessor
@@ -646,19 +830,20 @@ assert round((folded_ranges["upper"] - folded_ranges["lower"]).median(), -3) == 
 # %% [markdown]
 # The method values a house from 14 facts: the six on your checklist, plus lot size, the year of
 # remodelling, the basement's unfinished area and exposure, fireplaces, building type, functional
-# defects and the kind of sale. It does not learn from houses over 4,500 square feet. I judged each
-# version on sales that it had not been shown, by holding out each fifth of the data in turn. I also
-# tried adding the month of sale, which made no useful difference.
+# defects and the kind of sale. It does not learn from houses over 4,000 square feet, which you
+# value by hand, and I left those out of the scores below. I judged each version on sales that it
+# had not been shown, by holding out each fifth of the data in turn. I also tried adding the month
+# of sale, which made no useful difference.
 #
-# In that test its error score was 0.146, against the checklist's 0.161. Half of its values were
-# within about 7% of the sale price. I chose the model with the same test, so this may flatter it
+# In that test its error score was 0.131, against the checklist's 0.153. Half of its values were
+# within about 6% of the sale price. I chose the model with the same test, so this may flatter it
 # slightly. Its 90% ranges held about 93% of prices, and were typically \\$69,000 wide, more for
 # dear houses and less for cheap ones.
 #
-# Have a person value very large or unfinished houses, and do not expect the method to foresee a
-# forced sale: its worst misses were of these kinds. A house in a neighbourhood with fewer than five
-# sales is valued as if it stood in North Ames, so check those too. All the sales date from 2006 to
-# 2010, and the method should be refitted and tested again before it is used on later years.
+# Do not use it on very large houses, and do not expect it to foresee a forced sale: its worst
+# misses were of these kinds. A house in a neighbourhood with fewer than five sales is valued as if
+# it stood in North Ames, so check those too. All the sales date from 2006 to 2010, and the method
+# should be refitted and tested again before it is used on later years.
 
 # %%
 exercise.written(
@@ -670,8 +855,7 @@ exercise.written(
         "(1 point).",
         "Gives both the coverage and the width of the ranges, from held-out rows (1 point).",
         "Names specific limits, including what happens to an unseen level (1 point).",
-        "Matches the code, whose functions learn from `train` alone and never load the rows held "
-        "back (1 point).",
+        "Describes the method that the code really uses (1 point).",
     ],
 )
 
@@ -684,37 +868,40 @@ def with_month(train, new):
     )
 
 
-prices, my_guesses = sales["Sale_Price"], out_of_fold(predict_prices)
-my_ranges = out_of_fold(price_ranges)
+prices, all_guesses = sales["Sale_Price"][ordinary], out_of_fold(predict_prices)
+my_guesses, my_ranges = all_guesses[ordinary], out_of_fold(price_ranges)[ordinary]
 reported = [
     round(log_rmse(prices, my_guesses), 3),
-    round(log_rmse(prices, guesses["checklist"]), 3),
+    round(giants_table.loc["kept", "ordinary"], 3),
     round((my_guesses / prices - 1).abs().median(), 2),
     round(prices.between(my_ranges["lower"], my_ranges["upper"]).mean(), 2),
     round((my_ranges["upper"] - my_ranges["lower"]).median(), -3),
 ]
-assert reported == [0.146, 0.161, 0.07, 0.93, 69_000], reported
+assert reported == [0.131, 0.153, 0.06, 0.93, 69_000], reported
+assert cv_error(with_month) > 0.995 * log_rmse(prices, my_guesses)
+assert set(np.log(sales["Sale_Price"] / all_guesses).abs().nlargest(5).index) == set(worst)
+
+# Following `cv_error` must not cost marks: it ranks these methods as the office's rows do.
 with_giants = method_from(fit_and_prepare(sales, unpriced)[0].model.formula)
-assert log_rmse(prices, out_of_fold(with_giants)) < log_rmse(prices, my_guesses)
-trimmed_error = log_rmse(true_prices, predict_prices(sales, unpriced))
-assert trimmed_error < log_rmse(true_prices, with_giants(sales, unpriced)) < targets[2]
-assert log_rmse(prices, out_of_fold(with_month)) > 0.995 * log_rmse(prices, my_guesses)
-assert set(np.log(prices / my_guesses).abs().nlargest(5).index) == set(worst)
-assert round(1 - reported[0] / reported[1], 2) == 0.09
-assert 1 - trimmed_error / checklist_error > 0.15
+ladder = [method_from(place), method_from(checklist), without_giants, with_giants, predict_prices]
+on_folds = pd.Series([cv_error(method) for method in ladder])
+on_office = pd.Series([log_rmse(true_prices, method(sales, unpriced)) for method in ladder])
+assert on_folds.is_monotonic_decreasing and on_office.is_monotonic_decreasing
+assert on_office[4] / on_office[1] < on_folds[4] / on_folds[1] and on_office[3] < targets[2]
 
 # %% [markdown]
 # ## Take-aways
 #
 # - Agree on the score first, and measure simple baselines before you build anything.
 # - Put every step that learns from data inside one function, and cross-validate the function.
+# - Cross-validate on rows like those of the real job.
 # - New rows will bring levels that training lacked. Decide in advance what happens to them.
-# - Judge ranges by their coverage and their width together.
+# - Judge ranges by their width and their misses together, with a proper score.
 # - Say where a model fails, as well as how it does on average.
 #
-# You began with a ruler laid across a scatter plot. You will meet models far more flexible than the
-# ones in this course, and you can put the same question to every one of them: how well does it do
-# on rows that were held out?
+# You have now done a whole project. Three lessons remain. Lesson 13 asks how sure we can be of a
+# score like yours, lesson 14 sets linear models against more flexible ones, and lesson 15 starts
+# from a raw file, with none of our helpers.
 #
 # ## Quiz
 #
@@ -739,6 +926,8 @@ exercise.choice(
         "is a fair estimate.",
     },
     hints=["Each score is part skill and part luck.", "Recall picking the degree in lesson 04."],
+    why="Each of the 40 scores is part skill and part luck, and picking the best picks good "
+    "luck too. The luck does not come along to fresh sales.",
 )
 
 # %% [markdown]
@@ -746,7 +935,7 @@ exercise.choice(
 #
 # You suspect that a few odd sales are tilting your fit. Which is a fair test of leaving them out?
 #
-# - **a.** Drop them from each fold's training rows, and score all the held-out rows.
+# - **a.** Drop them from each fold's training rows, and score the same rows as before.
 # - **b.** Drop them from `sales`, and compare the new cross-validated error with the old.
 # - **c.** Drop them from `sales`, and compare the new training error with the old.
 
@@ -763,17 +952,19 @@ exercise.choice(
         "improve.",
     },
     hints=["Two errors compare only on the same rows.", "Can the office skip a difficult house?"],
+    why="Only the training changes, so any change in the score is due to the model. Which rows "
+    "to score is settled by the job, and must be the same for both methods.",
 )
 
 # %% [markdown]
 # ### Quiz: Ninety per cent of what?
 #
-# Your ranges cover 90% of the houses held back. A builder asks about unfinished mansions. What does
-# that figure let you promise her?
+# Your ranges cover 90% of 1,000 held-out houses. Among them are 100 old cottages, for which they
+# cover only 45. What share do they cover of the other 900?
 #
-# - **a.** About 90% coverage, since each range was computed at that level.
-# - **b.** Little, since an average over all houses can hide a badly served group.
-# - **c.** More than 90% coverage, since dearer houses are given wider ranges.
+# - **a.** 90%.
+# - **b.** 95%.
+# - **c.** 85%.
 
 # %%
 quiz_3 = "b"
@@ -782,24 +973,25 @@ quiz_3 = "b"
 exercise.choice(
     "quiz_3",
     wrong={
-        "a": "That level holds for a kind of house only if the model is right about that kind.",
-        "c": "Their ranges are wider in dollars, but so are their errors, and a wide range can be "
-        "centred in the wrong place.",
+        "a": "Then the total would fall short of 900 houses. Count the houses covered.",
+        "c": "The cottages pull the average down, so the others must be above it.",
     },
-    hints=["Which houses make up most of that 90%?", "Look again at the five worst misses."],
+    hints=["How many houses are covered in all?", "Take away the cottages that are covered."],
+    why="855 of the other 900 are covered. An overall 90% can be an average of one group that "
+    "is served too well and one that is failed, so check coverage by kind of house.",
 )
 
 # %% [markdown] tags=["notes"]
 # ## Teaching notes
 #
-# **Timing.** About 30 minutes for the warm-up, 45 for the two functions and 15 for the report. It
+# **Timing.** About 40 minutes for the warm-up, 45 for the two functions and 15 for the report. It
 # also works as a week's project, with the warm-up done in class.
 #
 # **Marking.** The targets are computed from the baselines when the lesson is built. Handing in the
 # checklist meets the first. The split's seed was chosen so that every level occurs in `sales` and
 # the oddest sales fall there too, so scores on the rows held back are lower than cross-validated
-# ones. Those rows are public, and a function could look their prices up: read the two functions
-# when you mark the report. A graded copy shows no score, so students must rely on cross-validation.
+# ones. Those rows are public, but grading calls the functions on a disguised copy, so looking their
+# prices up earns nothing. A graded copy shows no score, so students must rely on cross-validation.
 #
 # **What students find hard.** Preparing `train` and forgetting to do the same to `new`; using
 # `sales` inside the function, which makes `out_of_fold` look too good; returning logs; taking the
@@ -807,8 +999,8 @@ exercise.choice(
 # garage" and "no basement" are each recorded in several columns. The LASSO has no `get_prediction`,
 # so its users need the second hint on ranges.
 #
-# Leaving the three giants out of training helps on the office's rows but not in cross-validation,
-# which still has to price them. The model answer's inputs meet every target either way.
+# Students who score all of `sales`, and not `cv_error`, will conclude that the giants should stay.
+# The model answer's inputs meet every target for prices either way.
 #
 # **For discussion.** Collect everyone's cross-validated and final scores: do they rank the class
 # alike? Would the office know `Sale_Condition` for a house that has not been sold? If cheap houses
