@@ -558,10 +558,11 @@ ax.set(xlabel="Mean training sales per open day (€), one dot per store", ylabe
 plt.show()
 
 # %% [markdown]
-# Hardly: the types overlap. We lack the things that make a store big, such as its floor space and
-# the crowds on its street. But we have their combined result, which is its past sales. Try the
-# laziest forecast there is: every day, each store will sell its training mean, which `map` looks up
-# for each row. Can that beat regression 3?
+# Hardly: the types overlap. (We kept only busy stores, so this says little about the whole chain.)
+# We lack the things that make a store big, such as its floor space and the crowds on its street.
+# But we have their combined result, which is its past sales. Try the laziest forecast there is:
+# every day, each store will sell its training mean, which `map` looks up for each row. Can that
+# beat regression 3?
 
 # %%
 scores(test["Store"].map(store_means)).round(3).to_dict()
@@ -909,11 +910,11 @@ exercise.number(
         "That is one December day against one January day. Read the question again.": lambda: 3000,
         "The months do not build on each other. Both are measured from January.": lambda: 24 * 3700,
     },
-    why="A month's coefficient is euros per day above the baseline month. It rests on only two "
-    "Decembers, and it averages the rush before Christmas with the days after it.",
-    how="Each month's coefficient compares one of its days with a day in the baseline month. "
-    "December's minus November's compares those two directly, and 24 days make 24 times as "
-    "much.",
+    why="A month's coefficient is euros per day above the baseline month. Your own December "
+    "rests on only two years, and averages the rush before Christmas with the days after "
+    "it.",
+    how="Each coefficient compares one day of its month with a January day. December's minus "
+    "November's compares those two months directly, and 24 days make 24 times as much.",
 )
 
 # %% [markdown]
