@@ -38,6 +38,7 @@ class Encoder:
     levels: Mapping[str, pd.Index[Any]]
     namespace: Mapping[str, Any]
     dtypes: Mapping[Any, Any]  # of the training rows
+    flags: frozenset[str]  # the variables that are True or False
 
     def matrix(self, data: pd.DataFrame) -> Floats:
         """One row for each row of `data`; a row with a missing input is all NaN."""
@@ -108,5 +109,8 @@ def build_design(
     levels = materializer.levels(spec, rows)
     y = matrices.lhs.__wrapped__[:, 0]
     return Design(
-        y, matrices.rhs.__wrapped__, rows, Encoder(spec, levels, namespace, data.dtypes.to_dict())
+        y,
+        matrices.rhs.__wrapped__,
+        rows,
+        Encoder(spec, levels, namespace, data.dtypes.to_dict(), materializer.flags()),
     )

@@ -73,6 +73,14 @@ class Materializer(PandasMaterializer):  # type: ignore[misc]
                     known[name] = levels_present(values)
         return known
 
+    def flags(self) -> frozenset[str]:
+        """The variables that are True or False, and are encoded as 1 and 0."""
+        return frozenset(
+            name
+            for name, factor in self.factor_cache.items()
+            if _kind(factor.values) == "b" and factor.metadata.kind.value == "numerical"
+        )
+
     def values(self, name: str) -> Any:
         return pd.Series(self.factor_cache[name].values.__wrapped__)
 

@@ -1,6 +1,6 @@
 """The terms that a stepwise search may use, and which of them may move next."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from itertools import combinations
 from typing import Any
 
@@ -10,7 +10,7 @@ from formulaic import Formula
 from formulaic.parser.algos.tokenize import tokenize
 from formulaic.parser.types import Term as FormulaicTerm
 
-from heldout._numerics.parsing import parse_formula
+from heldout._numerics.parsing import parse_formula, portable
 
 # A term is the set of variables that it multiplies. The intercept is the empty set.
 Term = frozenset[str]
@@ -70,17 +70,25 @@ class Scope:
         ]
         return Formula(lhs=self.response, rhs=rhs)
 
-    def label(self, term: Term, model: list[Term]) -> str:
+    def label(self, term: Term, model: list[Term], as_numbers: Container[str] = ()) -> str:
         """Spell an interaction as R does, in the order of the model's main effects."""
         mains = [name for main in model if len(main) == 1 for name in main]
         order = [*mains, *self.factors]
-        return ":".join(_spell(self.factors[name]) for name in sorted(term, key=order.index))
+        return ":".join(_spell(self.factors[n], as_numbers) for n in sorted(term, key=order.index))
 
-    def formula(self, model: list[Term]) -> str:
-        """The model as text."""
-        labels = ([] if self.intercept else ["0"]) + [self.label(term, model) for term in model]
-        response = ":".join(map(_spell, self.response[0].factors))
-        return f"{response} ~ {' + '.join(labels) or '1'}"
+    def formula(self, model: list[Term], flags: frozenset[str] = frozenset()) -> str:
+        """The model as text. `flags` are the variables that are True or False.
+
+        statsmodels reads a flag as a category. That is the same model as 1 and 0, except in the
+        response or where a margin is absent, so there it is spelt as a number.
+        """
+        present = [*self.intercept, *model]
+        as_numbers = {
+            name for term in model for name in term & flags if term - {name} not in present
+        }
+        labels = [self.label(term, model, as_numbers) for term in model]
+        response = ":".join(_spell(factor, flags) for factor in self.response[0].factors)
+        return f"{response} ~ {' + '.join(labels if self.intercept else ['0', *labels]) or '1'}"
 
     def _terms(self, rhs: Any) -> list[Term]:
         self.factors |= {f.expr: f for term in rhs if term.degree for f in term.factors}
@@ -111,8 +119,10 @@ def pieces(term: Term, categorical: Iterable[str]) -> list[Term]:
     ]
 
 
-def _spell(factor: Any) -> str:
+def _spell(factor: Any, as_numbers: Container[str] = ()) -> str:
     """A variable as it must be typed in a formula."""
+    if factor.expr in as_numbers:
+        return f"I(1 * {portable(_spell(factor))})"
     if factor.eval_method.value == "lookup":
         return str(factor.expr if factor.expr.isidentifier() else f"`{factor.expr}`")
     is_call = [token.kind.value for token in tokenize(factor.expr)] == ["python"]

@@ -18,6 +18,8 @@ from heldout.datasets.finding import File, open_text
 Columns = Mapping[str, str | list[str]]
 
 TITLE_LINES = 20
+# That of the shipped tables' dates. Its unit depends on the version of pandas.
+DATE_TYPE = pd.to_datetime(["2000-01-01"]).dtype
 # No column has three decimals, so 5.263 may well mean 5263 and is refused.
 NUMBER = r"-?(\d{1,15}(\.\d\d?)?|\d(\.\d+)?[eE]\+?0?\d)"
 UNREADABLE = (ValueError, EOFError, OSError, csv.Error, lzma.LZMAError, zlib.error)
@@ -65,7 +67,7 @@ def read_rds(file: File, columns: Columns) -> pd.DataFrame:
     import rdata  # Slow to import, and few need it.
 
     def days_to_text(days: list[float], attributes: object) -> pd.Index:
-        return pd.to_datetime(days, unit="D").astype("str")
+        return pd.to_datetime(days, unit="D").strftime("%Y-%m-%d")
 
     def seconds_to_text(seconds: list[float], attributes: Mapping[str, list[str]]) -> pd.Index:
         zone = str(attributes.get("tzone", [""])[0]) or "UTC"
@@ -83,7 +85,12 @@ def read_rds(file: File, columns: Columns) -> pd.DataFrame:
         require(table.columns, columns)
     except (*UNREADABLE, NotImplementedError) as error:
         raise ValueError(f"Cannot read {file.name} as an R data frame: {error}") from error
-    return table[list(columns)].astype("str").set_axis(range(1, len(table) + 1))
+    return table[list(columns)].apply(as_text).set_axis(range(1, len(table) + 1))
+
+
+def as_text(values: pd.Series) -> pd.Series:
+    """Missing values stay missing: pandas 2 alone would spell them "nan"."""
+    return values.astype("str").mask(values.isna())
 
 
 def require(header: Collection[str], columns: Collection[str]) -> None:
@@ -97,7 +104,7 @@ def parse_dates(text: pd.Series) -> pd.Series:
     """Dates in any one spelling. Day and month are told apart by a day above 12."""
     leading = text.str.extract(r"^(\d\d?)[-/.](\d\d?)[-/.]").astype(float)
     if leading[0].isna().all():
-        has_year = text.str.contains(r"\d{4}|\d-[A-Za-z]+-\d")
+        has_year = text.str.contains(r"\d{4}|\d-[A-Za-z]+-\d", na=False)
         return pd.to_datetime(text.where(has_year), format="mixed", errors="coerce")
     day_first, month_first = (leading > 12).any().tolist()
     if day_first == month_first or (leading[0].isna() & text.notna()).any():
@@ -117,8 +124,8 @@ def parse_values(text: pd.Series, kind: str | list[str]) -> pd.Series:
         return text
     if kind == "date":
         days: pd.Series = parse_dates(text).dt.normalize()
-        return days.astype("datetime64[us]")
-    numbers = text.where(text.str.fullmatch(NUMBER)).astype("float64")
+        return days.astype(DATE_TYPE)
+    numbers = text.where(text.str.fullmatch(NUMBER, na=False)).astype("float64")
     return numbers.where(numbers % 1 == 0) if kind == "integer" else numbers
 
 
@@ -131,7 +138,8 @@ def typed(table: pd.DataFrame, columns: Columns, source: str) -> pd.DataFrame:
         kind = columns[name]
         # A million rows hold few distinct values, so each is parsed once.
         codes, distinct = pd.factorize(table[name], use_na_sentinel=False)
-        text = pd.Series(distinct, name=name, dtype="str").str.strip().replace("", None)
+        text = as_text(pd.Series(distinct, name=name)).str.strip()
+        text = text.mask(text == "")
         values = parse_values(text, kind)
         wrong = values.isna() & (text.notna() if kind in ("number", "text") else True)
         if wrong.any():

@@ -188,7 +188,7 @@ class _Search:
         chosen = [term for term in self.encoded if term in uses]
         spec = self.encoder.spec.subset([self.encoded[term][0] for term in chosen])
         return StepResult(
-            formula=portable(self.scope.formula(model)),
+            formula=portable(self.scope.formula(model, self.encoder.flags)),
             trace=trace,
             nobs=len(self.data),
             dropped=self.dropped,

@@ -29,7 +29,8 @@ def test_table_is_ready_for_formulas_and_documented(name):
     assert isinstance(table.index, pd.RangeIndex)
     assert all(column.isidentifier() for column in table)
     assert [column for column in table if f"`{column}`" not in readme] == []
-    assert {*map(str, table.dtypes)} <= {"int64", "float64", "category", "str", "datetime64[us]"}
+    text, date = str(pd.Series(["a"]).dtype), str(pd.to_datetime(["2000-01-01"]).dtype)
+    assert {*map(str, table.dtypes)} <= {"int64", "float64", "category", text, date}
     assert name == "tractors" or table.notna().all(axis=None)
 
 

@@ -6,6 +6,7 @@ import io
 import lzma
 import shutil
 import zipfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
@@ -17,6 +18,7 @@ from pandas.testing import assert_frame_equal
 from heldout.datasets import has_originals, rossmann, rossmann_stores, simulated_tractors, tractors
 from heldout.datasets.reading import parse_dates
 
+needs_rdata = pytest.mark.skipif(not find_spec("rdata"), reason="Colab has no rdata")
 FIXTURES = Path(__file__).parent / "dataset_fixtures"
 
 # Invented rows in Kaggle's layouts.
@@ -229,6 +231,7 @@ def test_a_sale_may_not_appear_twice(tmp_path):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("style", ["dates", "factors", "tibble"])
+@needs_rdata
 def test_rds_files_written_by_r(style):
     sales = tractors(FIXTURES / style)
     assert sales["sample"].tolist() == ["train", "train", "test", "train", "test", "train"]
@@ -240,11 +243,13 @@ def test_rds_files_written_by_r(style):
     assert_frame_equal(sales, tractors(FIXTURES / "dates" / "auction_tractor_test.rds"))
 
 
+@needs_rdata
 def test_rds_files_in_a_zip(tmp_path):
     archive = shutil.make_archive(tmp_path / "course", "zip", FIXTURES / "dates")
     assert_frame_equal(tractors(archive), tractors(FIXTURES / "dates"))
 
 
+@needs_rdata
 def test_rds_files_must_be_a_readable_pair(tmp_path):
     shutil.copy(FIXTURES / "dates" / "auction_tractor_train.rds", tmp_path)
     with pytest.raises(FileNotFoundError, match=r"auction_tractor_test\.rds"):

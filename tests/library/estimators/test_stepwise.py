@@ -140,3 +140,13 @@ def test_bad_options_are_explained(houses, options, message):
 def test_a_saturated_start_is_refused(houses):
     with pytest.raises(ValueError, match="as many coefficients as rows"):
         ho.step(f"price ~ {MEDIUM}", houses.head(6))
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["old ~ price", "price ~ old * rooms", "price ~ rooms:old", "price ~ 0 + {age > 9} + rooms"],
+)
+def test_the_fit_is_the_chosen_model_where_a_variable_is_true_or_false(houses, formula, engine):
+    houses = houses.assign(old=houses["age"] > 20)
+    chosen = ho.step(formula, houses, k=0)
+    assert_allclose(chosen.fit.predict(houses), chosen.predict(houses))
