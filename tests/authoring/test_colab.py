@@ -17,7 +17,7 @@ import pytest
 from heldout_grader.authoring import colab
 from heldout_grader.authoring.notebooks import student_notebook
 from heldout_grader.errors import UserError
-from heldout_grader.marking.matching import repair
+from heldout_grader.marking.matching import match_cells
 from heldout_grader.roles import Role
 from heldout_grader.submission.reading import read_submission
 
@@ -118,7 +118,7 @@ def test_grading_knows_the_cell_without_its_id(sample_key, name):
     sources = ["".join(cell["source"]) for cell in cells]
     notebook = {"cells": [{"cell_type": "code", "source": source} for source in sources]}
     text = "\n\n".join(sources) if name.endswith(".py") else json.dumps(notebook)
-    matched, _ = repair(read_submission(text.encode(), name), sample_key)
+    matched = match_cells(read_submission(text.encode(), name), sample_key)
     assert [cell.role for cell in matched if "_unpack" in cell.source] == [Role.OURS]
 
 
