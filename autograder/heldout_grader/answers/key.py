@@ -16,6 +16,9 @@ from heldout_grader.files import replacing
 from heldout_grader.roles import Role
 from heldout_grader.versioned import parse_versioned, versioned_json
 
+# The formulas in notebooks of format 1 could call these without importing them.
+FORMAT_1_PREAMBLE = "from heldout import poly\nfrom numpy import exp, log, log2, log10"
+
 
 @dataclass(frozen=True)
 class Mistake:
@@ -100,6 +103,8 @@ class Key:
     variants: list[list[Exercise]] = field(default_factory=list)
     salt: str = ""
     student: str = ""
+    # Code that runs before the notebook's own, in a kernel and in marking.
+    preamble: str = ""
 
     @property
     def awaits_id(self) -> bool:
@@ -165,6 +170,7 @@ class Key:
         fields["cells"] = [
             LessonCell(**cell | {"role": Role(cell["role"])}) for cell in fields["cells"]
         ]
+        fields.setdefault("preamble", FORMAT_1_PREAMBLE)
         return cls(**fields)
 
     def to_text(self) -> str:
