@@ -96,13 +96,15 @@ def chicago_trains() -> pd.DataFrame:
     stations = days.loc[:, "Austin":"California"].columns
     # A station's column holds its count of 14 days before, in thousands.
     counts = days[stations].set_index(days["date"] - pd.Timedelta(days=14)).mul(1000).round()
-    counts = counts.loc["2015-08-01":"2016-07-31"]
+    counts = counts.loc["2015-07-18":"2016-07-31"]
     counts = counts.loc[:, (counts > 100).all()].iloc[:, :12].astype(int)
     riders = counts.reset_index().melt("date", var_name="station", value_name="riders")
     riders["station"] = riders["station"].str.replace("_", "/")
     riders["station"] = (
         riders["station"].str.replace("/Park", " Park").str.replace("/Mart", " Mart")
     )
+    riders["fortnight_ago"] = riders.groupby("station")["riders"].shift(14)
+    riders = riders.dropna().astype({"fortnight_ago": int})
     riders["weekday"] = riders["date"].dt.day_name()
     weather = renamed(days, date="date", temperature="temp", humidity="humidity", wind="wind")
     return riders.merge(weather.round({"temperature": 1, "humidity": 1, "wind": 1}), on="date")

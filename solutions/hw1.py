@@ -295,8 +295,8 @@ meaning = draw.options(
 # On the rows `ho.shuffle(data, seed={{seed}}).head({{size}})`, regress {{y.words}} on {{x.words}}
 # together with {{others.words}}.
 #
-# Two {{table.rows}} are the same in {{others.words}}. The first has a `{{x}}` of {{low}}, and the
-# second of {{high}}. Store as `gap` the second's prediction minus the first's.
+# Two {{table.rows}} are the same in {{others.words}}. For the first, `{{x}}` is {{low}}, and for
+# the second it is {{high}}. Store as `gap` the second's prediction minus the first's.
 
 # %%
 plane_rows = ho.shuffle(data, seed={{seed}}).head({{size}})
@@ -378,7 +378,7 @@ draw.require(0 < values[0] < values[1] < values[2], "a positive input with many 
 # On the rows `ho.shuffle(data, seed={{seed}}).head({{size}})`, regress the logarithm of
 # {{y.words}} on the logarithm of {{x.words}}. Call the fitted model `log_fit`.
 #
-# One {{table.row}} has a `{{x}}` that is {{rise}}% higher than another's. By what percentage does
+# One {{table.row}}'s `{{x}}` is {{rise}}% higher than another's. By what percentage does
 # its predicted `{{y}}` differ? Store the exact figure as `percent_change`: 12.5 would mean 12.5%
 # more, and -12.5 would mean 12.5% less.
 

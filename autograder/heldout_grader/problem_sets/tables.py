@@ -111,7 +111,7 @@ class Table:
     @cached_property
     def inputs(self) -> list[Column]:
         roles = {*self.description.targets, self.description.date, self.description.group}
-        return [self.column(name) for name in self.data if name not in roles]
+        return [self.column(name) for name in self.data.columns if name not in roles]
 
     def is_number(self, column: Column) -> bool:
         return pd.api.types.is_numeric_dtype(self.data[column.name])

@@ -175,7 +175,11 @@ def _keep(slips: list[Plain], found: list[float], edit: Edit) -> None:
     slip = next(iter(matching(slips, found, {"digits": MOST_DIGITS})), None)
     if slip is None:
         slips.append({"gist": found, "changes": [edit.words], "rank": edit.rank})
-    elif slip["changes"] != [edit.words] and len(slip["changes"]) < 2 and edit.rank <= slip["rank"] + 1:
+    elif (
+        slip["changes"] != [edit.words]
+        and len(slip["changes"]) < 2
+        and edit.rank <= slip["rank"] + 1
+    ):
         slip["changes"].append(edit.words)
 
 

@@ -130,4 +130,5 @@ def as_dates(text: "pd.Series[str]") -> "pd.Series[pd.Timestamp]":
             f"In row {stray.index[0]}, {text.name} is '{stray.iloc[0]}', which is not a date. Save "
             "the dates as YYYY-MM-DD."
         )
-    return dates.dt.tz_localize(None).dt.normalize()
+    days: pd.Series[pd.Timestamp] = dates.dt.tz_localize(None).dt.normalize()
+    return days
