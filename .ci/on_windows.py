@@ -17,6 +17,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import websocket
 
@@ -103,7 +104,9 @@ def lab(lesson: str) -> None:
         started = json.loads(call(address, "api/sessions", session))["kernel"]["id"]
         channels = address.format(f"api/kernels/{started}/channels").replace("http", "ws", 1)
         cells = [c for c in json.loads(solved.read_bytes())["cells"] if c["cell_type"] == "code"]
-        with closing(websocket.create_connection(channels, timeout=300)) as kernel:
+        # Wine refuses the options that websocket would set on a socket of its own.
+        link = socket.create_connection(("127.0.0.1", urlsplit(address).port), timeout=600)
+        with closing(websocket.create_connection(channels, socket=link)) as kernel:
             outputs = [each for cell in cells for each in run_cell(kernel, "".join(cell["source"]))]
     errors = [each["evalue"] for each in outputs if "ename" in each]
     assert not errors, errors
