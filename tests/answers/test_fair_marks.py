@@ -118,3 +118,8 @@ def test_a_mistake_that_rounds_to_the_answer_is_a_fault_until_more_digits_are_as
     assert verdict_on(declared("number", 132.31, digits=4), 132).message.endswith(
         "four significant digits."
     )
+
+
+def test_a_function_may_return_a_number_for_one_call_and_an_array_for_another():
+    verdict = judge_of("function", np.expm1, calls=[(0.4,), (np.array([-0.5, 0.15]),)])
+    assert verdict(lambda x: np.exp(x) - 1).status == "right"

@@ -95,7 +95,7 @@ def judge(exercise: Exercise, answer: Plain) -> Verdict:
     if problem.code in UNEXPLAINED and exercise.slips and exercise.rule.numbers_in:
         with suppress(*MALFORMED):
             found = gist(exercise.rule.numbers_in(answer))
-            sentence += explanation(exercise.slips, found, exercise.rules)
+            sentence += explanation(exercise.slips, found)
     return Verdict("wrong", score, sentence)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from heldout_grader.answers.kind import Plain
-from heldout_grader.answers.numbers import agree
+from heldout_grader.answers.numbers import TOLERANCE
 from heldout_grader.answers.wording import SLIP_SENTENCE, SLIP_WORDING
 
 # The problems that say where an answer is wrong, but not why.
@@ -41,25 +41,16 @@ def gist(numbers: Sequence[float | None]) -> list[float]:
     return [float(f"{value:.8g}") for value in values]
 
 
-def matching(slips: list[Plain], found: list[float], rules: Plain) -> list[Plain]:
-    """The slips that give this value, or else those that round to it."""
+def matching(slips: list[Plain], found: list[float]) -> Plain | None:
+    """No rounding is allowed for: among so many slips, a rounded number would match by chance."""
     alike = [slip for slip in slips if len(slip["gist"]) == len(found)]
-    if not alike:
-        return []
-    wanted = np.array([slip["gist"] for slip in alike])
-    exact = np.isclose(found, wanted, rtol=1e-6, atol=1e-12, equal_nan=True).all(axis=1)
-    if exact.any():
-        return [alike[n] for n in np.flatnonzero(exact)]
-    reach = 0.01 * np.nanmax(np.abs(wanted), axis=1, keepdims=True, initial=0)
-    with np.errstate(invalid="ignore"):
-        near = np.flatnonzero(~(np.abs(wanted - found) > reach).any(axis=1))
-    return [alike[n] for n in near if agree(found, wanted[n], rules).all()]
+    gists = np.array([slip["gist"] for slip in alike]).reshape(-1, len(found) or 1)
+    same = np.isclose(found or 0, gists, rtol=TOLERANCE, atol=1e-12, equal_nan=True).all(axis=1)
+    return alike[int(same.argmax())] if same.any() else None
 
 
-def explanation(slips: list[Plain], found: list[float], rules: Plain) -> str:
-    """A sentence, unless the value could as well have come about in many ways."""
-    changes = [change for slip in matching(slips, found, rules) for change in slip["changes"]]
-    if not 0 < len(changes) <= 2:
+def explanation(slips: list[Plain], found: list[float]) -> str:
+    if not (slip := matching(slips, found)):
         return ""
-    ways = (SLIP_WORDING[code].format(*details) for code, *details in changes)
+    ways = (SLIP_WORDING[code].format(*details) for code, *details in slip["changes"])
     return SLIP_SENTENCE.format(", or by ".join(ways))

@@ -105,6 +105,7 @@ SLIP_WORDING = {
     "unwanted": "using `{}` where something else is needed",
     "exchanged": "having `{}` and `{}` the wrong way round",
     "mixed_up": "using one of your own results in place of another",
+    "fixed": "using one fixed value, whatever `{}` is",
     "left_out": "leaving out `{}`",
     "no_term": "leaving out one of the parts that are {}",
     "no_item": "leaving out one of the things that were asked for",

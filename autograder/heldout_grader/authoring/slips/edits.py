@@ -128,12 +128,12 @@ def _comparison_changes(node: ast.Compare) -> Iterator[Offer]:
 def _number_changes(number: float) -> Iterator[Offer]:
     others: list[float]
     if isinstance(number, int):
-        others = [number + 1, number - 1, -number, number * 10, number // 10, number * 2]
+        others = [number + 1, number - 1, -number, number * 2, number * 10, number // 10]
     else:
         complement = (
             [1 - number, number / 2, number * 2] if number < 1 else [number - 1, round(number)]
         )
-        others = [*complement, number * 10, number / 10, number * 100]
+        others = [*complement, number * 10, number / 10, number * 100, number / 1000]
     for rank, other in enumerate(others):
         other = round(other, 12)
         yield ("number", str(other)), ast.Constant(other), 2 + rank / 2
@@ -152,8 +152,10 @@ class _Editor:
     """`values` holds every variable that the solution sees. Students know the `public` ones."""
 
     def __init__(self, tree: ast.Module, values: Mapping[str, Any], public: set[str]) -> None:
-        self.values, self.public = values, public
+        self.values = values
         self.nodes = list(_nodes(tree))
+        self.parameters = {node.arg for node in self.nodes if isinstance(node, ast.arg)}
+        self.public = public | self.parameters
         read = dict.fromkeys(node.id for node in self.nodes if isinstance(node, ast.Name))
         self.labels = list(label_sets(values[name] for name in read if name in values))
 
@@ -193,6 +195,14 @@ class _Editor:
         if operand is None:
             return
         yield ("left_out", name), operand, 0.5
+        if name == "abs":
+            yield ("instead", "** 2", name), ast.BinOp(operand, ast.Pow(), ast.Constant(2)), 1
+        if name == "predict":
+            intercept = ast.parse("model.params['Intercept']", mode="eval").body
+            intercept.value.value = operand  # type: ignore[attr-defined]
+            yield ("left_out", "Intercept"), ast.BinOp(node, ast.Sub(), intercept), 2
+        if name == "fillna":
+            yield ("number", "0"), _with(node, args=[ast.Constant(0)]), 1
         if name == "exp":
             yield ("instead", "10 **", name), ast.BinOp(ast.Constant(10.0), ast.Pow(), operand), 2
         if name in {"std", "var"} and not node.keywords:
@@ -208,6 +218,9 @@ class _Editor:
 
     def _late_steps(self, node: ast.BinOp) -> Iterator[Offer]:
         left, right = self._operand(node.left), self._operand(node.right)
+        if left is not None and isinstance(node.right, ast.Constant):
+            # As in exp(x) - 1, where the two go together.
+            yield ("left_out", _called(node.left)), left, 1.5
         if left is not None and (symbol := SYMBOLS.get(type(node.op))):
             both = right is not None and _called(node.left) == _called(node.right)
             inside = _with(node, left=left, right=right if both else node.right)
@@ -226,6 +239,11 @@ class _Editor:
             case ast.Name(name, ast.Load()):
                 for rank, other in enumerate(variables_like(name, self.values)):
                     yield self._replacing(other, name), ast.Name(other, ast.Load()), rank
+                if name in self.parameters and isinstance(
+                    value := self.values.get(name), str | int | float
+                ):
+                    # An argument that the function ignores, for the value in the first example.
+                    yield ("fixed", name), ast.Constant(value), 2
                 for other in in_families(name) if name not in self.values else ():
                     yield ("instead", other, name), ast.Name(other, ast.Load()), 1
             case ast.Attribute(_, name, ast.Load()):

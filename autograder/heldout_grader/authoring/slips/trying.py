@@ -18,7 +18,6 @@ from heldout_grader.answers import arguments
 from heldout_grader.answers.capture import capture
 from heldout_grader.answers.judge import is_unexplained, judge
 from heldout_grader.answers.key import Exercise, Key, Plain
-from heldout_grader.answers.numbers import MOST_DIGITS
 from heldout_grader.answers.slips import gist, matching
 from heldout_grader.authoring.slips.edits import Edit, edits_of
 from heldout_grader.marking.footing import working_copy
@@ -30,6 +29,8 @@ Namespace = dict[str, Any]
 MOST_CALLS = 1_500_000
 MOST_TRIES = 300
 MOST_SLIPS = 100
+# So much can lead to one of these that only a likely change is put down as its cause.
+COMMONPLACE = range(-20, 21)
 
 
 def _calls_made(work: Callable[[], object]) -> int:
@@ -172,7 +173,9 @@ class _Solution:
 
 def _keep(slips: list[Plain], found: list[float], edit: Edit) -> None:
     """Where several changes give one value, only the two likeliest are worth naming."""
-    slip = next(iter(matching(slips, found, {"digits": MOST_DIGITS})), None)
+    if len(found) == 1 and found[0] in COMMONPLACE and edit.rank > 1:
+        return
+    slip = matching(slips, found)
     if slip is None:
         slips.append({"gist": found, "changes": [edit.words], "rank": edit.rank})
     elif (
@@ -203,10 +206,9 @@ def derive(namespace: Namespace, packed_key: bytes) -> list[Plain]:
         for n, v in solution.measure().items()
         if not n.startswith("_") and n not in {"In", "Out"}
     }
-    parameters = {node.arg for node in ast.walk(solution.tree) if isinstance(node, ast.arg)}
     slips: list[Plain] = []
     budget = MOST_CALLS
-    for edit in edits_of(solution.tree, values, {*namespace, *parameters})[:MOST_TRIES]:
+    for edit in edits_of(solution.tree, values, set(namespace))[:MOST_TRIES]:
         needed = solution.to_run(edit)
         if solution.cost(needed) > budget or len(slips) == MOST_SLIPS:
             continue

@@ -13,6 +13,7 @@ from heldout_grader.authoring.derive import derive_key
 from heldout_grader.authoring.master import Master, read_master
 from heldout_grader.authoring.master_run import Declaration, MasterRun
 from heldout_grader.authoring.notebooks import notebook_text
+from heldout_grader.authoring.slips.deriving import with_slips
 from heldout_grader.classroom.release.changes import differences, keep_removed_marks
 from heldout_grader.classroom.release.dealing import AS_BEFORE, Dealing, dealt
 from heldout_grader.classroom.release.handout import colab_package, handout_notebook
@@ -51,10 +52,8 @@ def _key(master: Master, workers: Workers | None) -> Key:
         raise UserError(f"{master.name} has no exercises, so there is nothing to grade.")
     if built := _built_key(master):
         return built
-    if workers:
-        return build_key(master, workers)
-    with Workers(sandbox=False, warm=False) as own:
-        return build_key(master, own)
+    with nullcontext(workers) if workers else Workers(sandbox=False, warm=False) as running:
+        return with_slips(build_key(master, running), master.files(), running)
 
 
 def release(
