@@ -7,7 +7,6 @@ python start.py COMMAND     run any `heldout` command
 
 import ast
 import hashlib
-import importlib.util
 import os
 import signal
 import subprocess
@@ -63,23 +62,24 @@ def uv_environment(settings: "dict[str, str]") -> "dict[str, str]":
     return variables
 
 
-def make_environment() -> "list[str]":
-    """Create the environment if need be, and return a pip command that works on it."""
-    # Borrowing this Python's pip saves the seconds that it takes to install another.
-    borrowed = importlib.util.find_spec("pip") and sys.prefix != str(ENVIRONMENT)
-    if not (Path(PYTHON).exists() and list(PROGRAMS.glob("pip*"))):
-        venv.create(ENVIRONMENT, with_pip=not borrowed, symlinks=os.name != "nt")
-    pip = [sys.executable, "-m", "pip", "--python", PYTHON] if borrowed else [PYTHON, "-m", "pip"]
-    return [*pip, "--disable-pip-version-check"]
+def make_environment() -> "tuple[list[str], dict[str, str]]":
+    """Create the environment if need be. Return a pip command for it, and that pip's settings."""
+    symlinks = os.name != "nt"
+    if not Path(PYTHON).exists():
+        venv.create(ENVIRONMENT, clear=True, symlinks=symlinks)
+    # Borrowing this Python's pip, if it has a recent one, saves the seconds to install another.
+    pip = [sys.executable, "-m", "pip", "--python", PYTHON]
+    listing = subprocess.run([*pip, "config", "list"], capture_output=True, text=True)
+    if listing.returncode:
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=symlinks)
+        pip = [PYTHON, "-m", "pip"]
+        listing = subprocess.run([*pip, "config", "list"], stdout=subprocess.PIPE, text=True)
+    return [*pip, "--disable-pip-version-check"], pip_settings(listing.stdout)
 
 
-def install_with_uv(pip: "list[str]", wanted: "list[str]") -> bool:
+def install_with_uv(pip: "list[str]", settings: "dict[str, str]", wanted: "list[str]") -> bool:
     """Several times faster than pip, where it works."""
-    listing = subprocess.run(
-        [*pip, "config", "list"], capture_output=True, text=True, errors="replace"
-    )
-    settings = pip_settings(listing.stdout)
-    if listing.returncode or "no-index" in settings:
+    if "no-index" in settings:
         return False
     if subprocess.call([*pip, "install", "--constraint", PINS.name, "uv"], cwd=ROOT):
         return False
@@ -95,12 +95,12 @@ def marker(step: str) -> Path:
 
 def prepare(command: str) -> None:
     project = "." + EXTRAS.get(command, "")
-    if not marker(project).exists():
+    if not (marker(project).exists() and Path(PYTHON).exists()):
         print("Installing into .venv. This happens once, and needs the network.", flush=True)
-        pip = make_environment()
+        pip, settings = make_environment()
         # pip is among them for `%pip install` in a notebook.
         wanted = ["--constraint", PINS.name, "--editable", project, "pip"]
-        if not install_with_uv(pip, wanted):
+        if not install_with_uv(pip, settings, wanted):
             print("Installing with pip instead of uv, which takes a minute or two.", flush=True)
             if subprocess.call([*pip, "install", *wanted], cwd=ROOT):
                 sys.exit("The installation failed, for the reason above. Run this again to retry.")

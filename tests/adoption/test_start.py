@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
+import venv
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
@@ -79,6 +80,9 @@ def proxy_for_a_mirror_of(wheels, fetched_by):
 @pytest.mark.slow
 @pytest.mark.parametrize("installer", ["uv", "pip"])
 def test_a_mirror_behind_a_proxy_with_or_without_uv(installer, wheels, tmp_path):
+    """Where the mirror lacks uv, the user's Python also has no pip to lend."""
+    venv.create(tmp_path / "bare")
+    python = sys.executable if installer == "uv" else tmp_path / "bare" / "bin" / "python"
     clone = tmp_path / "Zoë's clone"
     (clone / "toy").mkdir(parents=True)
     (clone / "toy" / "__init__.py").write_text("import six")
@@ -100,7 +104,7 @@ def test_a_mirror_behind_a_proxy_with_or_without_uv(installer, wheels, tmp_path)
             "HOME": str(tmp_path),
             "PIP_CONFIG_FILE": str(tmp_path / "pip.conf"),
         }
-        prepare = [sys.executable, "-c", "import start; start.prepare('lab')"]
+        prepare = [python, "-c", "import start; start.prepare('lab')"]
         subprocess.run(prepare, cwd=clone, env=environment, check=True)
         proxy.shutdown()
     assert fetched_by["six"] == installer

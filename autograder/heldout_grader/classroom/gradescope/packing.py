@@ -46,7 +46,15 @@ export PYTHONPATH="$root/source/packages" MPLCONFIGDIR="$root/matplotlib"
 exec "$root/venv/bin/python" -P -m heldout_grader.classroom.gradescope.run "$root" {lesson} {mode}
 """
 # Grading one notebook needs neither a notebook server nor a gradebook.
-NOT_NEEDED = {"alembic", "ipywidgets", "jupyterlab", "nbgrader", "sqlalchemy", "tornado"}
+NOT_NEEDED = {
+    "alembic",
+    "ipywidgets",
+    "jupyter-server",
+    "jupyterlab",
+    "nbgrader",
+    "sqlalchemy",
+    "tornado",
+}
 # An installed package holds every lesson's solutions, and the data, which is added separately.
 LEFT_OUT = {"course", "data", "__pycache__"}
 
