@@ -14,6 +14,7 @@ from heldout_grader.commands import (
     gradescope,
     lab,
     late,
+    mark,
     problem_sets,
     release,
 )
@@ -38,6 +39,7 @@ for command in (
     release.release,
     problem_sets.solution,
     grade.grade,
+    mark.mark,
     late.late,
     export.export,
     gradescope.gradescope,

@@ -49,8 +49,8 @@ def publish_and_report(assignment: "Assignment") -> "list[Standing]":
     print(f"\n{assignment.name}:", ", ".join(f"{counts[name]} {name}" for name in statuses))
     if unmarked := sum(len(each.unmarked) for each in standings):
         print(
-            f"Written answers still unmarked: {unmarked}. They count as 0 until you mark them in "
-            f"formgrader (run `jupyter lab` in {assignment.root})."
+            f"Written answers still unmarked: {unmarked}. Mark them with "
+            f"`heldout mark {assignment.name} --course {assignment.root}`."
         )
     print(f"Marks:  {assignment.table}\nReport: {assignment.report}")
     return standings

@@ -36,7 +36,7 @@ class FirstRun:
 
 def opening_step(key: Key) -> Step:
     seeds = (cell.source for cell in key.cells if cell.role == Role.SEED)
-    return Step("\n".join([PRELUDE, *seeds]))
+    return Step("\n".join([PRELUDE, key.preamble, *seeds]))
 
 
 def attempt_from(exercise: Exercise, captured: StepResult) -> Attempt:

@@ -17,14 +17,19 @@ from heldout_grader.student.notices import plain_markdown
 
 # Longer text is shown as it is: parsers can be made slow.
 LONGEST_PARSED = 40_000
+LONGEST_FORMULA = 500
 # No links and no images: they would fetch from, or lead to, an address of the student's choosing.
 _TAGS = {
     *("p", "br", "hr", "div", "span", "pre", "code", "blockquote", "ul", "ol", "li", "small"),
     *("b", "i", "em", "strong", "s", "sub", "sup", "h1", "h2", "h3", "h4", "h5", "h6"),
     *("table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"),
+    *("math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mfrac", "msqrt", "mroot", "mstyle"),
+    *("msub", "msup", "msubsup", "mover", "munder", "munderover", "mtable", "mtr", "mtd"),
 }
 _SPANS = {"colspan", "rowspan"}
-_CLEANER = nh3.Cleaner(tags=_TAGS, attributes={"*": set(), "th": _SPANS, "td": _SPANS})
+_CLEANER = nh3.Cleaner(
+    tags=_TAGS, attributes={"*": set(), "th": _SPANS, "td": _SPANS, "math": {"display"}}
+)
 _LOOKALIKES = str.maketrans({"<": "‹", ">": "›", '"': "”", "'": "’", "\\": "⧵"})
 
 
@@ -54,8 +59,11 @@ def _typeset(formula: str, options: dict[str, Any]) -> str:
         return f"<code>{escape(formula)}</code>"
 
 
-def _as_typed(formula: str, options: dict[str, Any]) -> str:
-    return "{0}{1}{0}".format("$$" if options["display_mode"] else "$", escape(formula))
+def _typeset_if_plain(formula: str, options: dict[str, Any]) -> str:
+    """Macros can expand without end."""
+    if len(formula) > LONGEST_FORMULA or re.search(r"\\(def|(re)?new|Declare)", formula):
+        return f"<code>{escape(formula)}</code>"
+    return _typeset(formula, options)
 
 
 @cache
@@ -63,8 +71,10 @@ def _markdown(trusted: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
     if not trusted:
         parser.disable(["link", "autolink", "reference"])
-    renderer = _typeset if trusted else _as_typed
-    return parser.use(dollarmath_plugin, renderer=renderer, allow_labels=False, allow_space=False)
+    renderer = _typeset if trusted else _typeset_if_plain
+    # No digit may follow the closing sign, so that "$14k-$48k" stays dollars.
+    options = {"allow_labels": False, "allow_space": False, "allow_digits": trusted}
+    return parser.use(dollarmath_plugin, renderer=renderer, **options)
 
 
 def lesson_html(markdown: str) -> Markup:
@@ -75,7 +85,7 @@ def lesson_html(markdown: str) -> Markup:
 def student_html(markdown: str) -> Markup:
     if len(markdown) > LONGEST_PARSED:
         return Markup("<pre>{}</pre>").format(markdown)
-    return Markup(_CLEANER.clean(_markdown(trusted=False).render(markdown)))
+    return Markup(_CLEANER.clean(_markdown(trusted=False).render(plain_markdown(markdown))))
 
 
 def images_html(addresses: Sequence[str]) -> Markup:
@@ -85,9 +95,9 @@ def images_html(addresses: Sequence[str]) -> Markup:
 
 
 def student_markdown(markdown: str, images: Sequence[str] = ()) -> str:
-    """The text as one block of clean HTML, which no markdown renderer will look into."""
+    """The text as one block of clean HTML, which neither markdown nor MathJax will look into."""
     text = re.sub(r"[\r\n`$\\\[]", lambda found: f"&#{ord(found[0])};", str(student_html(markdown)))
-    return f"<div>{text}{images_html(images)}</div>"
+    return f'<div class="tex2jax_ignore mathjax_ignore">{text}{images_html(images)}</div>'
 
 
 @lru_cache(maxsize=256)

@@ -1,16 +1,21 @@
 """Where each student stands: automatic marks, manual marks and lateness, put together."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from heldout_grader.answers.key import Exercise
+from heldout_grader.answers.key import Exercise, Key
 from heldout_grader.classroom.grading.late import Policy, lateness, load_policy
 from heldout_grader.classroom.grading.own_key import shared_ids
+from heldout_grader.classroom.grading.rubrics import Item, rubric_of, score_of, worded_for
+from heldout_grader.classroom.grading.rulings import apply_rulings
 from heldout_grader.classroom.lms.roster import Attendance, read_roster, take_attendance
 from heldout_grader.classroom.store.folder import Assignment
-from heldout_grader.classroom.store.nbgrader_db import Entry, NbgraderDatabase
-from heldout_grader.classroom.store.records import Record, load_records
+from heldout_grader.classroom.store.hand_marks import HandMarks, Note
+from heldout_grader.classroom.store.nbgrader_db import Entry
+from heldout_grader.classroom.store.records import Outcome, Record, load_records
 from heldout_grader.classroom.store.students import Student, find_student
 from heldout_grader.errors import UserError
 
@@ -35,6 +40,66 @@ class Standing(Student):
     unmarked: list[str] = field(default_factory=list)
     concerns: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    # For an answer that was marked by its rubric: each item, and whether it was met.
+    rubrics: dict[str, list[tuple[Item, bool]]] = field(default_factory=dict)
+
+    @property
+    def earned(self) -> float:
+        """Before any penalty."""
+        return _add([self.score, self.written])
+
+    def marked_out_of(self, key: Key) -> float:
+        return sum(e.points for e in key.exercises if e.name not in self.unmarked)
+
+    def lost(self, key: Key) -> list[Exercise]:
+        marks = ((e, self.points.get(e.name)) for e in key.exercises)
+        return [e for e, mark in marks if mark is not None and mark < e.points]
+
+
+@dataclass(frozen=True)
+class _Decisions:
+    """What the instructor has settled on the marking page."""
+
+    key: Key
+    dropped: set[str]
+    cleared: dict[tuple[str, str], list[str]]
+    rubrics: dict[str, list[Item]]
+    ticks: dict[tuple[str, str], Any]
+    conflicts: dict[tuple[str, str], Any]
+
+    def open_concerns(self, student: str, concerns: list[str]) -> list[str]:
+        names = {exercise.name for exercise in self.key.exercises} | self.dropped
+        about = ((text, names.intersection(re.findall(r"\w+", text))) for text in concerns)
+        return [
+            text
+            for text, named in about
+            if text not in self.cleared.get(("", student), [])
+            and not (named and named <= self.dropped)
+        ]
+
+    def rubrics_met(
+        self, student: str, own: Key, entries: dict[str, Entry]
+    ) -> dict[str, list[tuple[Item, bool]]]:
+        """Not where the mark is no longer what the items give."""
+        theirs = {exercise.name: exercise for exercise in own.written}
+        return {
+            e.name: [
+                (item, item.id in ticked)
+                for item in worded_for(theirs[e.name], e, self.rubrics[e.name])
+            ]
+            for e in self.key.written
+            if (ticked := self.ticks.get((e.name, student))) is not None
+            and score_of(ticked, self.rubrics[e.name], e) == entries[e.name].manual
+        }
+
+
+def counted_key(assignment: Assignment) -> Key:
+    """The key without the exercises that were dropped. Totals and maxima come from this."""
+    dropped = HandMarks(assignment.gradebook, assignment.name).dropped()
+    return replace(
+        assignment.key, exercises=[e for e in assignment.key.exercises if e.name not in dropped]
+    )
 
 
 def _points(auto: float | None, entry: Entry) -> float | None:
@@ -61,8 +126,9 @@ def _standing(
     entries: dict[str, Entry],
     assignment: Assignment,
     policy: Policy | None,
+    decisions: _Decisions,
 ) -> Standing:
-    key = assignment.key
+    key = decisions.key
     current = record.version == assignment.version
     autos = record.scores if current else {}
     entries = {e.name: entries.get(e.name, Entry()) for e in key.exercises}
@@ -70,6 +136,12 @@ def _standing(
     checked = [points[exercise.name] for exercise in key.checked]
     concerns = [*record.concerns, *([] if current else [OUTDATED])]
     concerns += [doubt for e in key.exercises for doubt in _doubts(e, entries[e.name])]
+    concerns += [
+        f"{e.name} was also given another mark. Choose between them in `heldout mark`."
+        for e in key.written
+        if (e.name, record.id) in decisions.conflicts
+    ]
+    concerns = decisions.open_concerns(record.id, concerns)
     late = lateness(policy, record.id, record.timestamp, record.late)
     score = written = penalty = total = None
     unmarked = []
@@ -94,6 +166,10 @@ def _standing(
         unmarked=unmarked,
         concerns=concerns,
         notes=[*record.repairs, *record.notes, *([late.note] if late.note else [])],
+        outcomes={name: record.outcomes[name] for name in points if name in autos},
+        rubrics=decisions.rubrics_met(
+            record.id, assignment.key.for_student(record.marked_id), entries
+        ),
     )
 
 
@@ -125,9 +201,21 @@ def standings_of(assignment: Assignment) -> tuple[list[Standing], list[str]]:
     policy, notes = load_policy(assignment.late_policy), list[str]()
     if policy:
         policy, notes = _with_known_ids(policy, [*students, *attendance.missing])
-    entries = NbgraderDatabase(assignment.gradebook, assignment.name).entries()
+    book, key = HandMarks(assignment.gradebook, assignment.name), counted_key(assignment)
+    with book.together():
+        apply_rulings(assignment.key, records, book)
+        entries = book.entries()
+        rubrics = {exercise.name: rubric_of(exercise, book) for exercise in key.written}
+        decisions = _Decisions(
+            key,
+            book.dropped(),
+            book.notes(Note.CLEARED),
+            rubrics,
+            book.notes(Note.TICKS),
+            book.notes(Note.CONFLICT),
+        )
     standings = [
-        _standing(student, record, entries.get(record.id, {}), assignment, policy)
+        _standing(student, record, entries.get(record.id, {}), assignment, policy, decisions)
         for student, record in zip(students, records, strict=True)
     ]
     standings += [

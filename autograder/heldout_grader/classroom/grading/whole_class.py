@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 
 from heldout_grader.classroom.grading.assessment import assess, digest_of
+from heldout_grader.classroom.grading.copies import keep_copies
 from heldout_grader.classroom.grading.own_key import ClassList
 from heldout_grader.classroom.grading.work import autograded_notebook, work_html
 from heldout_grader.classroom.intake.collecting import Submission
@@ -90,6 +91,7 @@ def grade_class(
             json.dumps(autograded_notebook(work, key.for_student(record.marked_id), record)),
         )
         write_receipts(record, notebook.parent)
+        keep_copies(submission, record.file, assignment.handed_in(record.id))
         messages = {name: outcome.message for name, outcome in record.outcomes.items()}
         changed = _changed_exercises(before, record)
         gradebook.enter(record, record.timestamp, record.scores, messages, changed)

@@ -1,18 +1,32 @@
 """Writes the class report: one offline page on how the lesson went."""
 
 import math
+import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 from urllib.parse import quote
 
+from markupsafe import Markup
+
+from heldout_grader.answers.key import Key
+from heldout_grader.authoring.notebooks import make_cell, make_notebook, notebook_text
 from heldout_grader.classroom.grading.standings import Standing
 from heldout_grader.classroom.reports import patterns
 from heldout_grader.classroom.reports.pages import TEMPLATES
+from heldout_grader.classroom.reports.shared_work import shared_work
 from heldout_grader.classroom.store.folder import Assignment
+from heldout_grader.classroom.store.records import load_work
 from heldout_grader.files import write_text
 
 MOST_BARS = 16
+MOST_PATTERNS = 40
+# The share of the points below which a student is struggling.
+STRUGGLING = 0.5
+# A whole class's figures would make the page too large to open. The feedback has them.
+_HEAVY_OUTPUT = re.compile(r"<img [^>]*>")
 
 
 def distribution(scores: Sequence[float], maximum: float) -> list[tuple[str, int]]:
@@ -29,30 +43,59 @@ def distribution(scores: Sequence[float], maximum: float) -> list[tuple[str, int
     return bars
 
 
-def write_report(
-    assignment: Assignment, standings: Sequence[Standing], unmatched: Sequence[str]
-) -> None:
-    key = assignment.key
-    scores = [each.score for each in standings if each.score is not None]
-    marked = [each for each in standings if each.score is not None and each.record]
+def _links(assignment: Assignment, standing: Standing) -> list[tuple[str, str]]:
+    files = sorted(assignment.handed_in(standing.id).glob("*"))
+    pages = [("Feedback", assignment.feedback(standing.id)), *((path.name, path) for path in files)]
+    return [(label, f"../{quote(p.relative_to(assignment.root).as_posix())}") for label, p in pages]
 
-    def link(standing: Standing) -> str:
-        page = assignment.feedback(standing.id).relative_to(assignment.root)
-        return f"../{quote(page.as_posix())}"
+
+def _write_index(assignment: Assignment, standings: Sequence[Standing], path: Path) -> None:
+    """JupyterLab follows the links of a notebook, but not those of a page."""
+    rows = [(each.label, _links(assignment, each)) for each in standings if each.record]
+    table = TEMPLATES.get_template("index.html").render(title=assignment.key.title, rows=rows)
+    write_text(path, notebook_text(make_notebook([make_cell("index", table, False, {})])))
+
+
+def write_report(
+    assignment: Assignment, key: Key, standings: Sequence[Standing], unmatched: Sequence[str]
+) -> None:
+    marked = [each for each in standings if each.score is not None]
+    scores = [each.earned for each in marked]
+    maximum = sum(exercise.points for exercise in key.exercises)
+    behind = (s for s in marked if s.earned < STRUGGLING * s.marked_out_of(key) and s.lost(key))
+    wrong = patterns.wrong_answers(assignment.key, key, marked)
+    index = assignment.report.with_name(f"{assignment.name}-students.ipynb")
+
+    def work(standing: Standing) -> dict[str, Markup]:
+        shown = load_work(assignment, standing.id).items()
+        return {name: Markup(_HEAVY_OUTPUT.sub("", html)) for name, html in shown}
 
     page = TEMPLATES.get_template("report.html").render(
         key=key,
+        dropped=[
+            e.name
+            for e in assignment.key.exercises
+            if e.name not in {k.name for k in key.exercises}
+        ],
         standings=standings,
+        numbers={standing.id: number for number, standing in enumerate(standings)},
         marked=len(marked),
+        maximum=maximum,
         statuses=Counter(each.status for each in standings),
+        struggling=sorted(behind, key=lambda standing: standing.earned),
         median=statistics.median(scores) if scores else None,
-        bars=distribution(scores, key.max_score),
-        tallies=[(exercise, patterns.tally(exercise, marked)) for exercise in key.checked],
+        bars=distribution(scores, maximum),
+        tallies=[(exercise, patterns.tally(exercise, marked)) for exercise in key.exercises],
         unmarked=sum(len(each.unmarked) for each in standings),
-        mistakes=patterns.named_mistakes(key, marked),
-        shared=patterns.shared_errors(key, marked),
-        facts=patterns.personal_facts(key, standings) if assignment.personal else None,
+        mistakes=[pattern for pattern in wrong if pattern.known][:MOST_PATTERNS],
+        shared=[p for p in wrong if not p.known and p.students[1:]][:MOST_PATTERNS],
+        personal=assignment.personal,
+        pairs=shared_work(standings),
+        facts=patterns.personal_facts(key, standings) if assignment.personal else [],
         unmatched=unmatched,
-        link=link,
+        links=partial(_links, assignment),
+        index=index.name,
+        work=work,
     )
     write_text(assignment.report, page)
+    _write_index(assignment, standings, index)

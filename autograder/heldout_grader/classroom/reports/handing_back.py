@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from heldout_grader.classroom.grading.standings import Standing
+from heldout_grader.classroom.grading.standings import Standing, counted_key
 from heldout_grader.classroom.lms.uploads import Export, Mark, fill_gradebook, write_feedback_zip
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.classroom.store.pending import Pending
@@ -39,7 +39,7 @@ def fill(
     out: Path,
     column: str | None,
 ) -> Export:
-    key = assignment.key
+    key = counted_key(assignment)
     if out.resolve() == assignment.table.resolve():
         raise UserError(f"{out} is Held Out's own table. Give the copy another name.")
     maximum = sum(exercise.points for exercise in key.exercises)

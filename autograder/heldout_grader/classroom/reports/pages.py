@@ -3,7 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from heldout_grader.classroom.grading.markup import code_html, lesson_html
+from heldout_grader.classroom.grading.markup import code_html, lesson_html, student_html
 from heldout_grader.student.notices import message_html
 
 TEMPLATES = Environment(
@@ -18,5 +18,7 @@ TEMPLATES.filters |= {
     "message": lambda text: Markup(message_html(text)),
     "points": lambda value: "–" if value is None else f"{round(value, 2):g}",
     "markdown": lesson_html,
+    # An assistant's comments come from a file, and are trusted no more than a student's text.
+    "comment": student_html,
     "code": code_html,
 }

@@ -5,61 +5,66 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from markupsafe import Markup
 
 from heldout_grader.answers.key import Exercise, Key
 from heldout_grader.answers.numbers import agree
+from heldout_grader.classroom.grading.outcomes import known_mistake
+from heldout_grader.classroom.grading.rulings import groups_of
 from heldout_grader.classroom.grading.standings import Standing
+from heldout_grader.classroom.reports.questions import questions_of
 from heldout_grader.classroom.store.records import Outcome
 from heldout_grader.classroom.store.students import fold
 
 
 @dataclass(frozen=True)
-class Group:
-    """Students who went wrong in one way. `code` is the first one's."""
+class Pattern:
+    """Students who went wrong in one way. The question and the code are the first one's."""
 
     exercise: Exercise
+    question: Markup
     message: str
     code: str
     students: list[Standing]
+    out_of: int
+    known: bool
 
 
 def _outcomes(standings: Sequence[Standing], name: str) -> Iterator[tuple[Standing, Outcome]]:
-    for standing in standings:
-        if standing.record and name in standing.record.outcomes:
-            yield standing, standing.record.outcomes[name]
+    return ((each, each.outcomes[name]) for each in standings if name in each.outcomes)
 
 
 def tally(exercise: Exercise, standings: Sequence[Standing]) -> Counter[str]:
-    return Counter(outcome.status for _, outcome in _outcomes(standings, exercise.name))
+    """By the marks that count, whoever gave them."""
+
+    def state(standing: Standing) -> str:
+        earned, outcome = standing.points[exercise.name], standing.outcomes.get(exercise.name)
+        if earned is None:
+            return "written"
+        if earned:
+            return "right" if earned >= exercise.points else "mistake"
+        return "blank" if outcome and outcome.status == "blank" else "wrong"
+
+    return Counter(map(state, standings))
 
 
-def _largest_first(groups: list[Group]) -> list[Group]:
-    return sorted(groups, key=lambda group: -len(group.students))
-
-
-def named_mistakes(key: Key, standings: Sequence[Standing]) -> list[Group]:
-    groups = []
-    for exercise in key.checked:
-        # A scored exercise adds the student's own score to the mistake's message.
-        known = sorted((mistake.message for mistake in exercise.mistakes), key=len, reverse=True)
-        made = defaultdict(list)
-        for standing, outcome in _outcomes(standings, exercise.name):
-            if outcome.status == "mistake":
-                text = outcome.message
-                made[next(filter(text.startswith, known), text)].append(standing)
-        groups += [Group(exercise, message, "", students) for message, students in made.items()]
-    return _largest_first(groups)
-
-
-def shared_errors(key: Key, standings: Sequence[Standing]) -> list[Group]:
-    """Wrong answers that several students gave, and that no known mistake explains."""
-    groups: dict[tuple[str, str], Group] = {}
-    for exercise in key.checked:
-        for standing, outcome in _outcomes(standings, exercise.name):
-            if outcome.status == "wrong":
-                first = Group(exercise, outcome.message, outcome.code, [])
-                groups.setdefault((exercise.name, outcome.sketch), first).students.append(standing)
-    return _largest_first([group for group in groups.values() if len(group.students) > 1])
+def wrong_answers(whole: Key, key: Key, standings: Sequence[Standing]) -> list[Pattern]:
+    """The commonest first, and none that was accepted. `key` has the exercises that count."""
+    by_id, found = {standing.id: standing for standing in standings}, []
+    for counted in key.checked:
+        answered = [standing for standing, _ in _outcomes(standings, counted.name)]
+        short = (s.record for s in answered if (s.points[counted.name] or 0) < counted.points)
+        for group in groups_of(counted, filter(None, short)):
+            record, outcome = group.members[0]
+            own = whole.for_student(record.marked_id)
+            exercise = next(each for each in own.exercises if each.name == counted.name)
+            students = [by_id[member.id] for member, _ in group.members]
+            asked, told = questions_of(own)[exercise.name], known_mistake(exercise, outcome)
+            known = outcome.status == "mistake"
+            found.append(
+                Pattern(exercise, asked, told, outcome.code, students, len(answered), known)
+            )
+    return sorted(found, key=lambda pattern: -len(pattern.students))
 
 
 def _own_ids(standing: Standing) -> set[str]:

@@ -1,8 +1,9 @@
 """Writes everything that follows from the marks: the table, the feedback and the class report."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from heldout_grader.classroom.grading.standings import Standing, standings_of
+from heldout_grader.answers.key import Key
+from heldout_grader.classroom.grading.standings import Standing, counted_key, standings_of
 from heldout_grader.classroom.reports.class_report import write_report
 from heldout_grader.classroom.reports.feedback import write_feedback
 from heldout_grader.classroom.store.folder import Assignment
@@ -14,8 +15,7 @@ LEADING = ("student", "status", "score", "max_score")
 TRAILING = ("written", "max_written", "penalty", "total", "max_total", "name", "notes")
 
 
-def _row(assignment: Assignment, standing: Standing) -> list[str | float | None]:
-    key = assignment.key
+def _row(key: Key, standing: Standing) -> list[str | float | None]:
     max_written = sum(exercise.points for exercise in key.written)
     waiting = [f"Not marked yet: {', '.join(standing.unmarked)}."] if standing.unmarked else []
     none_marked = standing.unmarked and len(standing.unmarked) == len(key.written)
@@ -29,21 +29,27 @@ def _row(assignment: Assignment, standing: Standing) -> list[str | float | None]
     ]
 
 
-def _write_grades(assignment: Assignment, standings: Sequence[Standing]) -> None:
+def _write_grades(assignment: Assignment, key: Key, standings: Sequence[Standing]) -> None:
     exercises = [
         f"{exercise.name} (exercise)" if exercise.name in (*LEADING, *TRAILING) else exercise.name
-        for exercise in assignment.key.exercises
+        for exercise in key.exercises
     ]
-    rows = (_row(assignment, standing) for standing in standings)
+    rows = (_row(key, standing) for standing in standings)
     write_table(assignment.table, [*LEADING, *exercises, *TRAILING], rows)
 
 
-def publish(assignment: Assignment) -> tuple[list[Standing], list[str]]:
-    """Takes up the latest manual marks and late policy. Runs no notebook."""
+def publish(
+    assignment: Assignment, only: Collection[str] | None = None
+) -> tuple[list[Standing], list[str]]:
+    """Takes up the latest manual marks and late policy. Runs no notebook.
+
+    With `only`, the other students' feedback is left as it is.
+    """
     standings, unmatched = standings_of(assignment)
     penalties = [(each, each.penalty or None) for each in standings if each.record]
     NbgraderDatabase(assignment.gradebook, assignment.name).settle(penalties)
-    write_feedback(assignment, standings)
-    write_report(assignment, standings, unmatched)
-    _write_grades(assignment, standings)
+    key = counted_key(assignment)
+    _write_grades(assignment, key, standings)
+    write_feedback(assignment, key, [s for s in standings if only is None or s.id in only])
+    write_report(assignment, key, standings, unmatched)
     return standings, unmatched

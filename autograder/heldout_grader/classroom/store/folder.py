@@ -147,6 +147,10 @@ class Assignment:
     def report(self) -> Path:
         return self.table.with_suffix(".html")
 
+    def handed_in(self, student: str) -> Path:
+        """The folder with copies of the student's own files."""
+        return self.home / "files" / student
+
     def autograded(self, student: str) -> Path:
         return self.root / "autograded" / student / self.name / f"{self.name}.ipynb"
 

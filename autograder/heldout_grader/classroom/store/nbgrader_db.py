@@ -24,11 +24,11 @@ BUSY_SECONDS = 30
 ANSWER_SUFFIX = "-answer"
 _CELL_TABLES = {"GradeCell": "grade_cells", "SolutionCell": "solution_cells"}
 _MARK_TABLES = {"GradeCell": "grade", "SolutionCell": "comment"}
-_SUBMITTED = """
+SUBMITTED = """
     JOIN base_cell AS cell ON cell.id = cell_id
     JOIN submitted_notebook AS handed ON handed.id = entry.notebook_id
     JOIN submitted_assignment AS submission ON submission.id = handed.assignment_id
-    WHERE handed.notebook_id = ?"""
+    WHERE handed.notebook_id = :notebook"""
 
 
 @dataclass
@@ -60,26 +60,29 @@ def create(path: Path) -> None:
 
 
 class NbgraderDatabase:
-    """One lesson's part of the gradebook. Each method is one transaction, from any thread."""
+    """One lesson's part of the gradebook. Each method is a transaction, or joins one."""
 
     def __init__(self, path: Path, lesson: str) -> None:
         self._path, self._lesson = path, lesson
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._open = False
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
         address = f"{self._path.resolve().as_uri()}?mode=rw"
-        try:
-            with (
-                self._lock,
-                closing(sqlite3.connect(address, timeout=BUSY_SECONDS, uri=True)) as db,
-                db,
-            ):
-                self._db = db
-                db.execute("BEGIN IMMEDIATE")
+        with self._lock:
+            if self._open:
                 yield
-        except sqlite3.Error as error:
-            raise UserError(f"The gradebook {self._path} cannot be used: {error}.") from error
+                return
+            try:
+                with closing(sqlite3.connect(address, timeout=BUSY_SECONDS, uri=True)) as db, db:
+                    self._db, self._open = db, True
+                    db.execute("BEGIN IMMEDIATE")
+                    yield
+            except sqlite3.Error as error:
+                raise UserError(f"The gradebook {self._path} cannot be used: {error}.") from error
+            finally:
+                self._open = False
 
     def _row(self, table: str, identity: Mapping[str, Any], **on_creation: Any) -> str:
         """The id of the row with this identity, which is made if need be."""
@@ -203,20 +206,21 @@ class NbgraderDatabase:
                         [*_last_and_first(tag_free(student.name)), student.id],
                     )
 
-    def entries(self) -> dict[str, dict[str, Entry]]:
-        """By student and exercise."""
+    def entries(self, only: str | None = None) -> dict[str, dict[str, Entry]]:
+        """By student and exercise, for everyone or `only` one student."""
         found: dict[str, dict[str, Entry]] = defaultdict(dict)
         with self._transaction():
-            _, notebook = self._lesson_rows()
+            wanted = {"notebook": self._lesson_rows()[1], "student": only}
+            chosen = SUBMITTED + (" AND student_id = :student" if only else "")
             for student, name, *marks in self._db.execute(
                 "SELECT student_id, cell.name, auto_score, manual_score, extra_credit, "
-                f"needs_manual_grade FROM grade AS entry {_SUBMITTED}",
-                [notebook],
+                f"needs_manual_grade FROM grade AS entry {chosen}",
+                wanted,
             ):
                 found[student][name] = Entry(*marks)
             for student, name, comment in self._db.execute(
-                f"SELECT student_id, cell.name, manual_comment FROM comment AS entry {_SUBMITTED}",
-                [notebook],
+                f"SELECT student_id, cell.name, manual_comment FROM comment AS entry {chosen}",
+                wanted,
             ):
                 entry = found[student].setdefault(name.removesuffix(ANSWER_SUFFIX), Entry())
                 entry.comment = comment

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from markupsafe import Markup
+
 from heldout_grader.classroom.intake.layouts import NBGRADER_SECRET, NBGRADER_TIMESTAMP
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.classroom.store.students import Student
@@ -19,6 +21,8 @@ class Outcome:
     `sketch` is the same for answers that are alike, and `number` is the answer if it is one. In a
     personal lesson, `due_sketch` and `due_number` say the same of this student's reference.
     `follows` names the exercises whose slips it inherited, if it earned marks by follow-through.
+    Wrong answers that share one of their `signs` went wrong alike. `traits` stand for what is
+    unusual in the code or text.
     """
 
     status: str
@@ -30,6 +34,8 @@ class Outcome:
     due_sketch: str = ""
     due_number: float | None = None
     follows: list[str] = field(default_factory=list)
+    signs: list[str] = field(default_factory=list)
+    traits: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -89,9 +95,10 @@ def load_records(assignment: Assignment) -> dict[str, Record]:
     return {record.id: record for record in (_record(read_versioned(path)) for path in paths)}
 
 
-def load_work(assignment: Assignment, student: str) -> dict[str, str]:
+def load_work(assignment: Assignment, student: str) -> dict[str, Markup]:
     path = _path(assignment, "work", student)
-    return dict(read_versioned(path)["html"]) if path.exists() else {}
+    stored = read_versioned(path)["html"] if path.exists() else {}
+    return {name: Markup(html) for name, html in stored.items()}
 
 
 def write_receipts(record: Record, folder: Path) -> None:
