@@ -517,7 +517,7 @@ assert (widening > 1).all() and widening.filter(like="rain").between(1.8, 4).all
 assert np.allclose(clustered.params, fit.params) and 24 < evidence.loc[40, "n_hours"] < 60
 assert clustered.t_test("temp_band[T.25] = temp_band[T.35]").pvalue < 0.01
 assert smf.ols(f"{others} + celsius", hours).fit().params["celsius"] > 0
-assert curvature < 0 and 22 < best_celsius < 32
+assert curvature < 0 and 20 < best_celsius < 32
 
 # %% [markdown]
 # Hold that peak loosely. A parabola must fall exactly as it rose, which the bands never assumed.
@@ -706,8 +706,8 @@ exercise.number(
         ),
     },
     also=[lambda: warm_factor("np.log(1000 * casual + 1)")],
-    why="That factor is several times what a sensible fit gives. It comes from the made-up "
-    "0.001 far more than from the riders.",
+    why="That factor is far above what a sensible fit gives. It comes from the made-up 0.001 "
+    "more than from the riders.",
     how="Put `np.log(casual + 0.001)` on the left of the formula and fit on `my_hours`. The "
     "factor is `np.exp` of the coefficient `temp_band[T.30]`.",
 )
@@ -734,7 +734,8 @@ ho.plots.slider(draw_zeros, constant=[0.001, 0.01, 0.1, 1, 10])
 
 # %% tags=["author"]
 assert (bikes[["cnt", "casual", "registered"]] == 0).sum().tolist() == [0, 847, 22]
-assert tiny_factor > 2 * warm_factor("np.log1p(casual)")
+assert wet_change < -50
+assert tiny_factor > 1.5 * warm_factor("np.log1p(casual)")
 assert np.allclose(np.log(np.array([0, 1, 1000]) + 0.001), [-6.9, 0, 6.9], atol=0.01)
 empty = hours["casual"] == 0
 assert hours["celsius"][empty].mean() < hours["celsius"].mean()

@@ -622,8 +622,8 @@ assert one_se_penalty(lasso.path) == lasso.lambda_1se
 # %% [markdown]
 # Outside this course, you would use scikit-learn. It takes a table of numbers in place of a
 # formula, calls the penalty `alpha`, and does not standardise unless you ask. Given our columns and
-# our penalty, it makes the same predictions. (Its `LassoCV` also chooses the penalty, as lesson 14
-# will show.)
+# our penalty, it makes the same predictions, up to the point at which each solver stops. (Its
+# `LassoCV` also chooses the penalty, as lesson 14 will show.)
 
 # %%
 from sklearn.linear_model import Lasso
@@ -634,7 +634,7 @@ design = wide_fit.model.exog[:, 1:]  # without the intercept's column
 standard = make_pipeline(StandardScaler(), Lasso(alpha=lasso.lambda_min))
 standard.fit(design, train["log_price"])
 disagreement = np.abs(standard.predict(design) - lasso.predict(train)).max()
-print(f"The two fits differ by at most {disagreement:.2f} log points.")
+print(f"The two fits differ by at most {disagreement:.3f} log points.")
 
 # %% tags=["author"]
 assert disagreement < 0.005
@@ -771,16 +771,24 @@ year_slopes = lasso.coef()[year_terms].to_numpy()
 assert np.corrcoef(year_slopes, true_years["effect"])[0, 1] > 0.8
 assert (year_slopes > true_years["effect"]).sum() >= 21
 assert (true_years["effect"] < 0).mean() > 0.8 and abs(np.median(year_slopes)) < 0.01
+assert (train["saleyear"] == 1989).sum() == 52
+year_truth = pd.Series([0, *true_years["effect"]], index=range(1989, 2013))
+from_2005 = [2005, *year_truth.index.drop(2005)]
+rebased = ho.lasso_cv(wide, train.assign(saleyear=pd.Categorical(train["saleyear"], from_2005)))
+rebased_slopes = rebased.coef()[[f"C(saleyear)[T.{year}]" for year in from_2005[1:]]]
+lean = rebased_slopes.mean() - (year_truth[from_2005[1:]] - year_truth[2005]).mean()
+assert abs(lean) < 0.02 and (year_slopes - true_years["effect"]).mean() > 0.08
 
 # %% [markdown]
 # The years come out in roughly the right order, but nearly all too high. Why? Each true effect is
 # measured from 1989, which was a dear year, so most of them are negative. To report them
 # faithfully, the LASSO would have to pay for some twenty negative slopes.
 #
-# It has a cheaper way to make almost the same predictions. The intercept is free, so it lowers the
-# intercept to the level of a *typical* year. Most years then need a slope near zero, and only the
-# 1989 sales are priced too low. Every year's slope ends up too high by about the amount that the
-# intercept was lowered.
+# It has a cheaper way to make almost the same predictions. The intercept is free, so it can serve
+# as the level of a *typical* year. Most years then need only a small slope. Only 52 of our sales
+# are from 1989, so getting their level wrong costs little. But each slope is now in effect measured
+# from a typical year, and not from dear 1989, so they nearly all look too high. Make a typical year
+# such as 2005 the baseline, and this lean disappears.
 #
 # In lesson 03, the choice of baseline changed no prediction. Under a penalty it does, because the
 # baseline is what every other level is shrunk towards.

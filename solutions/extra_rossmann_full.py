@@ -1,11 +1,11 @@
 # %% [markdown]
 # # Extra · Rossmann at full size
 #
-# **This notebook needs a download.** Sign in to Kaggle, accept the rules of the
-# [Rossmann Store Sales](https://www.kaggle.com/c/rossmann-store-sales/data) competition, and put
-# `train.csv` and `store.csv` (or the zip that holds them) in a folder. Then point `HELDOUT_DATA` at
-# that folder: in the first code cell, remove the `#` from the `os.environ` line and fill in your
-# path. Set this way, it applies to this notebook alone.
+# **This notebook needs a download.** Sign in to Kaggle, accept the rules of the [Rossmann Store
+# Sales](https://www.kaggle.com/c/rossmann-store-sales/data) competition, and put `train.csv` and
+# `store.csv` (or the zip that holds them) in a folder. Then point `HELDOUT_DATA` at that folder: in
+# the first code cell, remove the `#` from the `os.environ` line and fill in your path. Set this
+# way, it applies to this notebook alone.
 #
 # Lessons 09 and 10 studied the 100 busiest stores. Do their conclusions hold for all 1,115? The
 # full files also say when each store's nearest competitor opened, so we can ask something new:
@@ -51,10 +51,10 @@ print(f"{len(days):,} days of {len(stores):,} stores")
 # %% [markdown]
 # ## When did the competitor arrive?
 #
-# The store table gives the year and month in which the nearest competitor opened. We need a date,
-# so we take the 15th, which is never much more than a fortnight out. Where the opening is unknown,
-# we assume that the rival has always been there, and write 1 January 2000. How many stores rest on
-# that assumption?
+# The store table gives the year and month in which the nearest competitor opened. We build the flag
+# that you wrote in lesson 09. We need a date, so we take the 15th, which is never much more than a
+# fortnight out. Where the opening is unknown, we assume that the rival has always been there, and
+# write 1 January 2000. How many stores rest on that assumption?
 
 # %%
 opening = pd.DataFrame(
@@ -116,7 +116,8 @@ assert store_means.median() < 7000
 #
 # These are lesson 09's, with `competition` in the place of `Promo`. A statsmodels fit holds on to
 # several copies of its design matrix, so at this size we keep only what we need from each: its
-# coefficients, its R² and its forecasts.
+# coefficients, its R² and its forecasts. We also keep a second table of coefficients for later,
+# with standard errors clustered by store, as in lesson 10.
 
 # %%
 formulas = {
@@ -125,11 +126,13 @@ formulas = {
     "3": "Sales ~ day + competition + before + after",
     "4": "Sales ~ day + competition + before + after + av_sales",
 }
-coefficients, r_squared, forecasts = {}, {}, {}
+coefficients, clustered, r_squared, forecasts = {}, {}, {}, {}
 for name, formula in formulas.items():
     fit = smf.ols(formula, train).fit()
     coefficients[name] = ho.tidy(fit).set_index("term")
     r_squared[name], forecasts[name] = fit.rsquared, fit.predict(test)
+    fit = fit.model.fit(cov_type="cluster", cov_kwds={"groups": train["Store"]})
+    clustered[f"Regression {name}"] = ho.tidy(fit).set_index("term")
     del fit
 
 estimates = pd.concat({name: table["estimate"] for name, table in coefficients.items()}, axis=1)
@@ -208,7 +211,8 @@ assert all(0.045 < r_squared[model] < 0.06 for model in "123")
 # Regression 4 puts the rival's effect at under €100 a day. Will fixed effects agree with it?
 
 # %%
-within = ho.fixed_effects("Sales ~ day + competition + before + after", train, group="Store")
+calendar = "Sales ~ day + competition + before + after"
+within = ho.fixed_effects(calendar, train, group="Store", cluster="Store")
 within
 
 # %%
@@ -222,40 +226,51 @@ print(scores(within.predict(test)).round(4).to_dict())
 # always had a rival carries the loss inside `av_sales`, so regression 4 finds little left to
 # explain. Fixed effects learn only from the 175 stores whose rival arrived while we were watching.
 #
-# Look at the weekdays too. Compared within stores, Monday to Friday all beat Sunday, which is the
-# reverse of what the 100 busiest stores told us.
+# Look at the weekdays too. Compared within stores, Monday to Friday all seem to beat Sunday. But
+# only 33 stores ever open on a Sunday, so the clustered standard errors are about €700, and only
+# Monday's lead is clear. Even the whole chain cannot tell lesson 10's director much.
 #
 # One doubt remains. "After the rival arrived" also means "later", and the chain's sales were
-# growing. Growth would hide part of the loss. An indicator for each year lets us check.
+# growing. Growth would hide part of the loss. So we give each of the 29 months of training its own
+# indicator. A store that gains a rival is then compared with how the other stores changed over the
+# same months. This design is known as *difference in differences*.
 
 # %%
-train["year"] = train["Date"].dt.year
-with_years = ho.fixed_effects(
-    "Sales ~ day + competition + before + after + C(year)", train, group="Store"
-)
+train["period"] = train["Date"].dt.to_period("M").astype("category").cat.codes
+with_months = ho.fixed_effects(f"{calendar} + C(period)", train, group="Store", cluster="Store")
 
-tables = {f"Regression {name}": coefficients[name] for name in ["2", "3", "4"]}
+tables = {name: clustered[name] for name in ["Regression 2", "Regression 3", "Regression 4"]}
 tables["Fixed effects"] = ho.tidy(within).set_index("term")
-tables["Fixed effects and years"] = ho.tidy(with_years).set_index("term")
+tables["Fixed effects and months"] = ho.tidy(with_months).set_index("term")
 rival = pd.DataFrame({name: table.loc["competition"] for name, table in tables.items()}).T
 
 ax = ho.plots.coefficients(rival.rename_axis("term").reset_index())
-ax.set(xlabel="Rival's effect on daily sales (€), with 95% interval", ylabel="Model")
+ax.set(xlabel="Rival's effect on daily sales (€), with clustered 95% interval", ylabel="Model")
 plt.show()
 
 # %% [markdown]
-# Allowing for growth, the loss is larger still. Notice that some models disagree by far more than
-# their intervals allow. An interval measures sampling noise, given that the model is right. These
-# ones also treat each day as independent evidence, so they are probably too narrow even for that.
+# Allowing for the months, the loss is about €700 a day, more than twice as large again. Regressions
+# 2 and 3, once clustered, cannot even tell the loss from zero.
+#
+# Notice that some models disagree by far more than their intervals allow. An interval measures
+# sampling noise, given that the model is right. Our last model is right only if, without their
+# rivals, those 175 stores would have moved like the rest. Rivals choose where to open, so that is
+# an assumption.
 
 # %% tags=["author"]
 assert len(within.effects) == 1115 and changed.sum() == 175
 assert round(within.params["competition"], -1) == -300
 assert -100 < rival.loc["Regression 4", "estimate"] < -90
 assert abs(scores(within.predict(test))["RMSE"] / errors.loc["4", "RMSE"] - 1) < 0.01
-assert all(within.params[f"day[T.{day}]"] > 0 for day in WEEK[1:6])
-assert 0 < with_years.params["C(year)[T.2014]"] < with_years.params["C(year)[T.2015]"]
-assert rival.loc["Fixed effects and years", "conf_high"] < rival.loc["Fixed effects", "conf_low"]
+weekdays = ho.extract_coef(within, "day").set_index("level").loc[WEEK[1:6]]
+assert (weekdays["estimate"] > 0).all() and (weekdays["std_error"].round(-2) == 700).all()
+assert list(weekdays.index[weekdays["conf_low"] > 0]) == ["Monday"]
+assert train.loc[train["day"] == "Sunday", "Store"].nunique() == 33
+assert train["period"].nunique() == 29 and round(with_months.params["competition"], -2) == -700
+month_effects = ho.extract_coef(with_months, "period")["estimate"]
+assert month_effects.iloc[-12:].mean() > month_effects.iloc[:12].mean()
+assert (rival.loc[["Regression 2", "Regression 3"], "conf_high"] > 0).all()
+assert rival.loc["Fixed effects and months", "conf_high"] < rival.loc["Fixed effects", "conf_low"]
 
 # %% [markdown]
 # ## Take-aways
