@@ -170,6 +170,7 @@ def main(*wanted: str) -> int:
                 failed += 1
                 print(f"FAILED {step.__name__} {name}\n{traceback.format_exc()}", flush=True)
         os.chdir(os.pardir)
+    print(f"{failed} of {len(steps)} failed")
     return bool(failed)
 
 
