@@ -15,7 +15,7 @@ from heldout_grader.problem_sets.tables import Table
 from heldout_grader.problem_sets.variants import CannotCarry, Variant, draw_variant
 from heldout_grader.sandbox.pool import cores
 
-MOST_ATTEMPTS = 20
+MOST_ATTEMPTS = 40
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from heldout_grader.files import MEGABYTE
 
 HEADER_ROWS = 30
 MOST_COLUMNS = 500
+MOST_LEVELS = 12
 # Of a workbook's XML, which is several times the size of the same table as CSV.
 MOST_UNPACKED = 5 * MAX_SHEET_BYTES
 MISSING = r"(?i)|n/?a|-?nan|null|<na>|#[a-z/0 ]+[!?]?|[-–—.?]"
@@ -103,9 +104,10 @@ def read_cells(path: Path, is_wanted: Callable[[str], bool]) -> tuple[pd.DataFra
 
 
 def as_numbers(text: "pd.Series[str]", decimal: str) -> "pd.Series[float] | None":
-    """None for a column of text. A column of numbers with a few words in it is refused."""
+    """None for text, or codes such as 1, 2 and 3+. Numbers with a few words among them are refused."""
     numbers = _parsed(text, decimal or ".")
-    if numbers.count() <= 0.9 * text.count():
+    are_codes = numbers.count() < text.count() and text.nunique() <= MOST_LEVELS
+    if are_codes or numbers.count() <= 0.9 * text.count():
         return None
     if len(stray := text[numbers.isna() & text.notna()]):
         raise UserError(

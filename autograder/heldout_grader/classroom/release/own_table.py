@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from heldout_grader.classroom.release.own_cells import as_dates, as_numbers, read_cells
+from heldout_grader.classroom.release.own_cells import MOST_LEVELS, as_dates, as_numbers, read_cells
 from heldout_grader.errors import UserError
 from heldout_grader.files import write_text
 from heldout_grader.problem_sets.tables import Description, Table, listed
@@ -17,9 +17,9 @@ from heldout_grader.problem_sets.tables import Description, Table, listed
 FEWEST_ROWS = 100
 # Every student's notebook fits dozens of models, and the table travels with it.
 MOST_ROWS = 5000
-MOST_LEVELS = 12
 FEWEST_IN_LEVEL = 10
 MOST_MISSING = 0.2
+MOST_ALIKE = 0.95
 # A rank correlation from which an input is the target under another name.
 SAME = 0.99
 ID_NAME = re.compile(
@@ -74,8 +74,8 @@ def _input(text: "pd.Series[str]", decimal: str) -> "pd.Series[float] | pd.Serie
     distinct, name = text.nunique(), str(text.name)
     if text.isna().mean() > MOST_MISSING:
         raise _LeftOut(f"empty in {text.isna().mean():.0%} of the rows")
-    if distinct < 2:
-        raise _LeftOut("the same in every row")
+    if text.value_counts(normalize=True).max() > MOST_ALIKE:
+        raise _LeftOut(f"the same in {'nearly ' * (distinct > 1)}every row")
     numbers = as_numbers(text, decimal)
     if numbers is not None:
         whole = bool((numbers.dropna() % 1 == 0).all())
@@ -103,17 +103,15 @@ def _repeats(column: pd.Series, other: pd.Series) -> bool:
     return len(both.drop_duplicates()) == both.nunique().min()
 
 
-def _with_rare_levels_merged(data: pd.DataFrame, inputs: Iterable[str]) -> Iterator[str]:
+def _merge_rare_levels(data: pd.DataFrame, inputs: Iterable[str]) -> Iterator[str]:
+    """Yields the columns that had some. If they are too few even together, they become empty."""
     for name in inputs:
         if pd.api.types.is_numeric_dtype(data[name]):
             continue
-        counts = data[name].value_counts()
-        if len(rare := counts.index[counts < FEWEST_IN_LEVEL]):
-            # Together they may still be too few, and then they join the commonest level.
-            into = "other" if counts[rare].sum() >= FEWEST_IN_LEVEL else ""
-            data.loc[data[name].isin(rare), name] = into or None
-            fate = "are now called 'other'" if into else "were left out"
-            yield f"The {counts[rare].sum()} rows with a rare {name} ({listed(rare[:5])}) {fate}."
+        is_rare = data[name].map(data[name].value_counts()) < FEWEST_IN_LEVEL
+        if is_rare.any():
+            data.loc[is_rare, name] = "other" if is_rare.sum() >= FEWEST_IN_LEVEL else None
+            yield name
 
 
 def _thinned(data: pd.DataFrame, group: str) -> pd.DataFrame:
@@ -168,7 +166,11 @@ def own_table(path: Path, wishes: Wishes, out: Path) -> tuple[Table, list[str]]:
     notes += [f"{len(data):,} rows were picked, so that it runs quickly."] * (
         len(data) < len(complete)
     )
-    notes += _with_rare_levels_merged(data, [name for name in data.columns if name not in named])
+    if merged := list(_merge_rare_levels(data, data.columns.drop(named))):
+        notes.append(
+            f"In {listed(merged)}, levels with under {FEWEST_IN_LEVEL} rows are now called 'other' "
+            "or, where they are as few even together, their rows were left out."
+        )
     data = data.dropna()
     if len(data) < FEWEST_ROWS:
         raise UserError(
