@@ -20,11 +20,6 @@ def build_key(master: Master, workers: Workers) -> Key:
 
 def build(master: Master, folder: Path, workers: Workers, solved: Path | None = None) -> Key:
     """Write the lesson into `folder`, and its executed solutions into `solved` if that is given."""
-    if master.is_problem_set:
-        raise UserError(
-            f"{master.name} is a problem set, which has no one student copy. Use `heldout release` "
-            "or `heldout practice`."
-        )
     if master.path in [(to / f"{master.name}.ipynb").resolve() for to in (folder, solved) if to]:
         raise UserError(f"That would write over the master {master.path}. Give another --out.")
     if solved:

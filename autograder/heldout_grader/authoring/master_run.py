@@ -92,6 +92,11 @@ def _run(
     watch: bool = False,
     shown: bool = False,
 ) -> MasterRun:
+    if master.is_problem_set:
+        raise UserError(
+            f"{master.name} is a problem set, which has no one student copy. Use `heldout release` "
+            "or `heldout practice`."
+        )
     seeded = any("seed(" in cell.source for cell in cells)
     files, solution = master.files(), ""
     steps = [Step(call=f"{OPENED_FILES}:watch_files", arguments=(list(files) if watch else [],))]
