@@ -148,3 +148,16 @@ def test_rows_paired_by_the_wrong_labels_are_not_blamed_on_a_log():
         return line(known, new) + 0 * new["age"].reset_index(drop=True)
 
     assert refused(verdict_on(PRICES, misaligned), "row labels")
+
+
+def test_a_model_of_the_distance_from_a_telling_input_is_not_taken_for_a_leak():
+    chance = np.random.default_rng(1)
+    usual = chance.lognormal(8, 0.5, 1200)
+    rows = pd.DataFrame({"usual": usual, "sales": usual * chance.lognormal(0, 0.1, 1200)})
+    call, actual = (rows[:1000], rows[1000:][["usual"]]), rows["sales"][1000:]
+
+    def shifted(known, new):
+        return new["usual"] + (known["sales"] - known["usual"]).mean()
+
+    question = declared("scored", shifted, call=call, actual=actual, metric="MAE", thresholds=[500])
+    assert verdict_on(question, shifted).status == "right"

@@ -29,15 +29,25 @@ class Disguise:
     shift: float
     leeway: float
 
-    def is_followed(self, before: Floats, after: Floats) -> bool:
+    def _shares(self, before: Floats, after: Floats) -> Floats:
+        """How much of the move each prediction made, where it had one to make."""
         due = self.factor * before + self.shift
         with np.errstate(all="ignore"):
             if self.factor > 0:
                 shares = np.log(np.abs(after / before)) / np.log(self.factor)
             else:
                 shares = (after - before) / (due - before)
-        moved = shares[due != before]
-        return not len(moved) or bool(abs(np.median(moved) - 1) <= self.leeway)
+        return np.asarray(shares[due != before])
+
+    def is_followed(self, before: Floats, after: Floats) -> bool:
+        """Row by row, or else on average, as a model of the target less an input does."""
+        by_row = self._shares(before, after)
+        of_mean = self._shares(before.mean(keepdims=True), after.mean(keepdims=True))
+        if not len(by_row):
+            return True
+        return any(
+            1 - self.leeway <= share <= 1 + WIDE_LEEWAY for share in [np.median(by_row), *of_mean]
+        )
 
 
 def _disguise_of(target: "pd.Series[Any]", chance: random.Random) -> Disguise:
