@@ -688,11 +688,6 @@ fair_rmse
 
 
 # %%
-def cv_rmse(model, folds, columns=inputs):
-    found = cross_val_score(model, hours[columns], hours["log_riders"], cv=folds, scoring=RMSE)
-    return -found.mean()
-
-
 exercise.table(
     "fair_rmse",
     tolerance=0.03,
@@ -706,9 +701,9 @@ exercise.table(
             "company": -scores.mean(),
             "rival": claimed_rmse,
         },
-        "`cv=4` holds out a whole season at a time. Deal the weeks into folds.": lambda: {
-            "company": cv_rmse(company, 4),
-            "rival": cv_rmse(rival, 4),
+        "Those are R², the default score. Pass `scoring=RMSE`.": lambda: {
+            name: cross_val_score(candidate, hours[inputs], hours["log_riders"], cv=by_week).mean()
+            for name, candidate in {"company": company, "rival": rival}.items()
         },
     },
     how="`// 7` numbers the weeks, and `% 4` deals them out like cards. Every hour of a week "

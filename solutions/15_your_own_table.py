@@ -384,7 +384,7 @@ exercise.names(
     },
     how="The date splits the rows in two, and `set` lists each part's destinations once. "
     "Subtracting the earlier set from the later one leaves the newcomers.",
-    why="After six months of flights, new destinations still turn up. By default `OneHotEncoder` "
+    why="After six months of our sample, new destinations turn up. By default `OneHotEncoder` "
     "stops with an error at the first of them, so decide beforehand what should happen.",
 )
 
