@@ -70,8 +70,10 @@ def as_in_training(data: pd.DataFrame, dtypes: Mapping[Any, Any]) -> pd.DataFram
     for name, column in data.items():
         if name not in dtypes or (dtypes[name].kind == "O") == (column.dtype.kind == "O"):
             continue
-        if dtypes[name].kind == "O":
+        if isinstance(dtypes[name], pd.CategoricalDtype):
             rows[name] = column.astype(object).astype("category")
+        elif dtypes[name].kind == "O":
+            rows[name] = column.astype(object)
         elif pd.api.types.infer_dtype(values := column.astype(object).dropna()) in _NUMBERS:
             whole = len(values) == len(column)
             rows[name] = values.infer_objects() if whole else column.astype("Float64").astype(float)

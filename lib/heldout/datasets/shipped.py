@@ -19,7 +19,7 @@ def read_shipped(
     """Read a table. Text becomes categorical, in the order of `levels` or else alphabetically."""
     # No value is missing, and "None" is a level in Ames.
     table = pd.read_csv(DATA_FOLDER / f"{name}.csv", na_filter=False, parse_dates=list(dates))
-    for column in table.select_dtypes(exclude=["number", "datetime", "bool"]):
+    for column in table.select_dtypes(exclude=["number", "datetime", "bool"]).columns:
         table[column] = pd.Categorical(table[column], (levels or {}).get(column))
     return table
 
