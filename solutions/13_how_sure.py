@@ -464,10 +464,9 @@ for name, fit in sunday_fits.items():
     print(f"{name:10} €{estimate:.0f}   se {se:5,.0f}   95% interval {low:6,.0f} to {high:5,.0f}")
 
 # %% [markdown]
-# Clustering makes the standard error fifteen times as large. (Lesson 10's figures differ a little,
-# because its table also held the 91 stores with no Sundays.) Which is right? The director asks
-# about *other* stores, and for that question we have nine pieces of evidence, not 7,918. Here they
-# are: each store's mean Sunday minus its mean on other days.
+# Clustering makes the standard error fifteen times as large, as lesson 10 found. Which is right?
+# The director asks about *other* stores, and for that question we have nine pieces of evidence, not
+# 7,918. Here they are: each store's mean Sunday minus its mean on other days.
 
 # %%
 means = nine.pivot_table(values="Sales", index="Store", columns="sunday")
