@@ -4,7 +4,6 @@ This imports little, so that they can warm up while a command imports the rest.
 """
 
 import os
-import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,9 +28,7 @@ import heldout_grader.student, heldout_grader.marking.footing
 class Workers(Pool):
     """Student code reads the lessons' data, and neither the solutions nor the `hidden` paths."""
 
-    def __init__(
-        self, sandbox: bool, hidden: Sequence[Path] = (), warm: bool = sys.platform == "linux"
-    ) -> None:
+    def __init__(self, sandbox: bool, hidden: Sequence[Path] = (), warm: bool = True) -> None:
         self._links = tempfile.TemporaryDirectory(prefix="heldout-")
         readable = [course.ROOT / "data"]
         environment = {"HELDOUT_WORKER": "1", "HELDOUT_STATIC": "1"}

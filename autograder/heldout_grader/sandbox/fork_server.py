@@ -13,14 +13,11 @@ from pathlib import Path
 
 from heldout_grader.sandbox import in_worker
 from heldout_grader.sandbox.confinement import readable_paths
-from heldout_grader.sandbox.protocol import Limits
 from heldout_grader.sandbox.shell import Shell
 
 
 def _warm_shell(warm_up: str) -> Shell:
-    shell = Shell.create()
-    shell.run_and_collect(warm_up, Limits(), shown=True)
-    shell.reset()
+    shell = Shell.create(warm_up)
     # Collecting touches every object, and a fork must then copy the page that holds it.
     gc.freeze()
     gc.set_threshold(50_000)

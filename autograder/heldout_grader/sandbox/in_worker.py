@@ -75,7 +75,7 @@ def silence_standard_streams() -> None:
 def main() -> None:
     """Run as a fresh process, talking over standard input and output. Needs no `fork`."""
     incoming, outgoing = os.dup(sys.stdin.fileno()), os.dup(sys.stdout.fileno())
-    shell = Shell.create()
     silence_standard_streams()
+    shell = Shell.create(json.loads(sys.argv.pop()))
     serve(shell, incoming, outgoing, readable=[])
     os._exit(0)

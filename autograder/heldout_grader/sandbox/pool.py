@@ -36,6 +36,7 @@ SETTINGS = {
     "GLIBC_TUNABLES": "glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=268435456"
     ":glibc.malloc.hugetlb=1",
 }
+FORKS = sys.platform == "linux"
 NO_SANDBOX = (
     "Student code cannot be confined here: {cause}. Grade with the Dockerfile or the GitHub "
     "workflow that come with Held Out (docs/platforms.md), or pass --no-sandbox to run it with "
@@ -67,8 +68,8 @@ class Pool:
     """A source of workers, for use from several threads.
 
     With `sandbox`, their code is confined: it can read the `readable` paths but not the `hidden`
-    ones, wherever they lie. They are forked from a parent that has run `warm_up`. Without that,
-    each is a fresh interpreter.
+    ones, wherever they lie. On Linux they are forked from a parent that has run `warm_up`.
+    Otherwise each is a fresh interpreter, which runs it before its clock starts.
     """
 
     def __init__(
@@ -90,22 +91,24 @@ class Pool:
         self.hidden = [path.resolve() for path in hidden]
         inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
         self._environment = {**inherited, **environment}
-        self._parent = self._start_parent(warm_up or "") if warm_up or sandbox else None
+        self._warm_up = warm_up or ""
+        self._parent = self._start_parent() if sandbox or (warm_up and FORKS) else None
 
     def _python(self, module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
         environment = {**self._environment, **SETTINGS, "IPYTHONDIR": self._home.name}
         code = f"from heldout_grader.sandbox.{module} import main; main()"
         command = [sys.executable, "-P", "-c", code, *arguments]
         # A session of its own keeps Ctrl-C and the user's terminal away from it.
+        options["creationflags"] = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
         return subprocess.Popen(
             command, env=environment, cwd=self._home.name, start_new_session=True, **options
         )
 
-    def _start_parent(self, warm_up: str) -> "subprocess.Popen[bytes]":
+    def _start_parent(self) -> "subprocess.Popen[bytes]":
         self._requests, theirs = socket.socketpair()
         settings = {
             "socket": theirs.fileno(),
-            "warm_up": warm_up,
+            "warm_up": self._warm_up,
             "extra": list(map(str, self.readable)),
             "hidden": list(map(str, self.hidden)),
         }
@@ -140,7 +143,12 @@ class Pool:
             if self._parent:
                 worker = self._fork()
             else:
-                fresh = self._python("in_worker", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+                fresh = self._python(
+                    "in_worker",
+                    json.dumps(self._warm_up),
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                )
                 assert fresh.stdin and fresh.stdout
                 worker = Worker(psutil.Process(fresh.pid), fresh.stdin, fresh.stdout)
             self._running.add(worker.process)

@@ -106,7 +106,8 @@ class Shell(InteractiveShell):
     transcript = Transcript(Limits(), shown=False)
 
     @classmethod
-    def create(cls) -> "Shell":
+    def create(cls, warm_up: str = "") -> "Shell":
+        """An empty shell, in a process that has run `warm_up`."""
         config = Config()
         config.HistoryManager.enabled = False
         # IPython formats a traceback for its history even so, which takes longer than most cells.
@@ -115,6 +116,9 @@ class Shell(InteractiveShell):
         shell = cls.instance(config=config, displayhook_class=_Hook, display_pub_class=_Publisher)
         for magic in SETUP_MAGICS:
             shell.register_magic_function(lambda line: None, magic_name=magic)
+        if warm_up:
+            shell.run_and_collect(warm_up, Limits(), shown=True)
+            shell.reset()
         return shell
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:

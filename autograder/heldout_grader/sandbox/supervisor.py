@@ -20,7 +20,7 @@ from heldout_grader.sandbox.protocol import Limits, Output, Step, StepResult
 
 POLL_SECONDS = 0.2
 LONGEST_TICK_SECONDS = 0.5
-START_SECONDS = 120
+START_SECONDS = 600
 # Once a student's time is used, their remaining cells still run, but only if they are quick.
 OVERTIME_CELL_SECONDS = 2
 DEEPEST_FOLDER = 20
@@ -155,7 +155,8 @@ class Session(ExitStack):
         job = {"folder": str(folder), "confined": self._confined, "limits": asdict(limits)}
         conversation.send(job, replies=1)
         try:
-            refusal = conversation.receive(START_SECONDS, self._clock).get("refused")
+            # Loading the libraries, which is slow on some computers, is not the student's time.
+            refusal = conversation.receive(START_SECONDS, Clock(limits)).get("refused")
         except _Stopped as stop:
             refusal = str(stop)
         if refusal:
