@@ -125,10 +125,14 @@ def started() -> Session:
     return _session
 
 
-def _exercise(name: object, call: str) -> Exercise:
+def _signed_in() -> Session:
     if started().key.awaits_id:
         raise UserError(AWAITS_ID)
-    exercises = started().exercises
+    return started()
+
+
+def _exercise(name: object, call: str) -> Exercise:
+    exercises = _signed_in().exercises
     if isinstance(name, str) and name in exercises:
         return exercises[name]
     names = ", ".join(f"`{name}`" for name in exercises)
@@ -238,7 +242,7 @@ def progress() -> None:
     if _in_batch() or _under_nbgrader():
         return
     with _without_traceback("Could not check"):
-        show_progress(started())
+        show_progress(_signed_in())
 
 
 def seed_of(student_id: object) -> int:
