@@ -30,75 +30,93 @@ def menu(page, *items):
         ).last.click()
 
 
-def open_and_run(page, lab, title):
-    """Follow a link on the welcome page, and run the untouched lesson to its end."""
-    page.goto(f"{lab}&reset")
-    expect(page.get_by_role("heading", name="Welcome to Held Out")).to_be_visible()
-    screenshot(page, "welcome")
-    page.get_by_role("link", name=title).click()
-    notebook = page.get_by_role("tabpanel", name=re.compile(r"^\d\d_"))
-    expect(notebook.get_by_role("heading", name=title)).to_be_visible()
+def cell(page, name):
+    """The cell with this id, or else the first that holds this text, scrolled into view."""
+    index = page.evaluate(
+        """async (name) => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            const index = notebook.widgets.findIndex(({model}) =>
+                model.id === name || (name.includes("(") && model.toJSON().source.includes(name)));
+            await notebook.scrollToItem(index, "center");
+            return index;
+        }""",
+        name,
+    )
+    return page.locator(f'.jp-NotebookPanel:visible [data-windowed-list-index="{index}"]')
+
+
+def wait_for_kernel(page):
     # JupyterLab drops a run that comes before the kernel. The toolbar says "idle" even then.
     expect(page.locator("#jp-main-statusbar")).to_contain_text(
         re.compile(r"\| Idle.*\d\d_\w+\.ipynb")
     )
+
+
+def open_lesson(page, lab, title):
+    page.goto(f"{lab}&reset")
+    page.get_by_role("link", name=title).first.click()
+    wait_for_kernel(page)
+
+
+def run_all(page):
     menu(page, "Run", "Run All Cells")
-    expect(notebook.get_by_text(re.compile(r"0 of \d+ exercises right"))).to_be_attached()
-    return notebook
+    summary = page.get_by_text(re.compile(r"\d+ of \d+ exercises right"))
+    expect(summary).to_be_attached()
+    return cell(page, "heldout-progress")
 
 
-def scroll_to(page, notebook, target):
-    """Cells far from the view are not laid out, so look for one as a reader does."""
-    notebook.locator(".jp-WindowedPanel-outer").evaluate("view => view.scrollTo(0, 0)")
-    for _ in range(200):
-        page.wait_for_timeout(150)
-        if target.count() and target.first.is_visible():
-            return target.first.scroll_into_view_if_needed()
-        notebook.locator(".jp-WindowedPanel-outer").evaluate("view => view.scrollBy(0, 400)")
-    raise AssertionError("not found in the notebook")
-
-
-def type_and_run(page, cell, code):
-    cell.locator(".cm-content").click()
+def retype(page, name, code):
+    cell(page, name).locator(".cm-content").click()
     page.keyboard.press("Control+a")
-    page.keyboard.insert_text(code)
+    page.keyboard.type(code)
+
+
+def test_a_student_slips_is_helped_and_comes_back(page, lab):
+    open_lesson(page, lab, "Start here")
+    expect(page.get_by_text(re.compile("^(Nbgrader|Validate)$|Jupyter news"))).to_have_count(0)
+    written = cell(page, "air_conditioning")
+    written.locator(".jp-RenderedMarkdown").dblclick()
+    expect(written.locator(".cm-content")).to_be_focused()
+    page.keyboard.type(words := "It adds $10,000 and costs $12,000.")
     page.keyboard.press("Shift+Enter")
+    retype(page, "middle_price-answer", 'middle_price = houses["price"].mean()')
+    retype(page, "quiz_1-answer", "quiz_1 = b")
+    retype(page, "heldout-seed", "SEED = 7")
+    expect(run_all(page)).to_contain_text("An error stopped the cell for quiz_1")
+    expect(cell(page, "quiz_1-answer")).to_contain_text('needs quotes: "b"')
+    expect(cell(page, "air_conditioning").locator(".jp-RenderedMarkdown")).to_have_text(words)
 
-
-def test_a_wrong_answer_a_hint_and_a_right_one(page, lab):
-    notebook = open_and_run(page, lab, "Start here")
-    cells = notebook.locator(".jp-CodeCell")
-    answer = cells.filter(has=page.locator(".cm-content", has_text=re.compile("^middle_price =")))
-    check = cells.filter(has=page.locator(".cm-content", has_text='check("middle_price")'))
-    scroll_to(page, notebook, answer)
-    type_and_run(page, answer, 'middle_price = houses["price"].mean()')
+    check = cell(page, "middle_price")
+    check.locator(".jp-InputPrompt").click()
+    page.keyboard.press("Alt+Enter")
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("Mode: Edit")
+    page.keyboard.type('solution("middle_price")')
     page.keyboard.press("Control+Enter")
-    expect(check).to_contain_text("That is the mean.")
-    page.keyboard.press("b")
-    page.keyboard.press("Enter")
-    page.keyboard.insert_text('hint("middle_price")')
-    page.keyboard.press("Control+Enter")
-    expect(notebook.get_by_text("Hint 1 of 2")).to_be_visible()
-    expect(notebook.get_by_text("Hint 2 of 2")).to_have_count(0)
-    answer.evaluate("cell => cell.scrollIntoView({block: 'center'})")
-    screenshot(page, "mistake-light")
-    menu(page, "Settings", "Theme", "JupyterLab Dark")
-    expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
-    expect(page.locator("#jupyterlab-splash")).to_have_count(0)
-    screenshot(page, "mistake-dark")
-    type_and_run(page, answer, 'middle_price = houses["price"].median()')
+    expect(cell(page, 'solution("middle_price")')).to_contain_text(".median()")
+    cell(page, "middle_price").get_by_text("Hint 1 of").click()
+    expect(check.get_by_text("Hint 2 of")).to_be_visible()
+    screenshot(page, "feedback")
+    retype(page, "middle_price-answer", 'middle_price = houses["price"].median()')
+    page.keyboard.press("Shift+Enter")
     page.keyboard.press("Control+Enter")
     expect(check).to_contain_text("✓ Right.")
 
+    page.locator(".jp-NotebookPanel:visible").get_by_text("Repair lesson").click()
+    expect(page.get_by_text("with your answers kept")).to_be_visible()
+    expect(cell(page, "heldout-seed")).to_contain_text("SEED = 1")
+    page.get_by_role("tab", name="Welcome.ipynb").click()
+    page.get_by_role("link", name=re.compile(r"^1 of \d+ right$")).click()
+    expect(page.locator(".jp-NotebookPanel:visible .jp-mod-active")).to_contain_text("Quiz 1")
 
-def test_a_slider_moves_its_figure(page, lab):
-    notebook = open_and_run(page, lab, "Lines and losses")
-    scroll_to(page, notebook, notebook.get_by_text("Start at $50,000 and add $80 for each"))
-    screenshot(page, "prose")
-    handle = notebook.locator(".noUi-handle")
-    scroll_to(page, notebook, handle)
-    figure = notebook.locator(".widget-output img").first
-    before = figure.get_attribute("src")
-    handle.first.press("ArrowRight")
-    expect(figure).not_to_have_attribute("src", before)
-    screenshot(page, "slider")
+
+def test_a_slider_moves_its_figure_and_leaves_a_still_one(page, lab):
+    open_lesson(page, lab, "Lines and losses")
+    run_all(page)
+    slider = cell(page, "plots.slider(")
+    before = slider.locator("img").get_attribute("src")
+    slider.locator(".noUi-handle").first.press("ArrowRight")
+    expect(slider.locator("img")).not_to_have_attribute("src", before)
+    page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    open_lesson(page, lab, "Lines and losses")
+    expect(cell(page, "plots.slider(")).to_contain_text("Run this cell to get its sliders back")
+    expect(slider.locator("img")).to_be_attached()

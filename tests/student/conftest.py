@@ -2,6 +2,7 @@ import json
 import os
 import sys
 
+import IPython
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
@@ -35,8 +36,8 @@ class Notebook:
 
     def run(self, source, cell_id="scratch"):
         """The plain text of what the code displays."""
-        # Like Colab's, an old IPython is told no cell ids.
-        ids = {"cell_id": cell_id} if cell_id else {}
+        # Colab's IPython is too old to be told cell ids.
+        ids = {"cell_id": cell_id} if cell_id and IPython.version_info >= (8, 3) else {}
         with capture_output() as captured:
             self.shell.run_cell(source, **ids)
         self.shown = captured.outputs

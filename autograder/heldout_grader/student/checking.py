@@ -16,6 +16,7 @@ from heldout_grader.answers.problems import describe_error
 from heldout_grader.errors import UserError
 from heldout_grader.student import notices
 from heldout_grader.student.notices import show_notice
+from heldout_grader.student.older_pandas import behave_as_pandas_3
 from heldout_grader.student.saved import this_notebook
 from heldout_grader.student.session import DONE, RUN_ABOVE, UNTRIED, Session, drift_sentence
 from heldout_grader.student.summary import show_progress
@@ -113,6 +114,8 @@ def start(lesson: str, key: str, packed: str = "") -> None:
         _session, _trouble = None, str(error)
         show_notice("broken", _trouble)
         return
+    behave_as_pandas_3()
+    exec(found.preamble, _namespace())
     if not (_session and _session.key == found and _session.namespace is _namespace()):
         _session = Session(found, _namespace())
     if (shell := get_ipython()) and not _under_nbgrader():

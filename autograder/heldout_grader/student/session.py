@@ -1,6 +1,7 @@
 """How each exercise stands in a running notebook, and why."""
 
 import re
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -18,7 +19,13 @@ from heldout_grader.student.runs import Run, Runs, assigned_call
 from heldout_grader.student.saved import Saved, this_notebook
 from heldout_grader.student.tracebacks import closest, meaning, missing_name
 
-RUN_ABOVE = "Click this cell, choose Run → Run All Above Selected Cell, and then run this one."
+_ABOVE, _ALL = (
+    ("Runtime → Run before", "Runtime → Restart session and run all")
+    if "google.colab" in sys.modules
+    else ("Run → Run All Above Selected Cell", "Kernel → Restart Kernel and Run All Cells")
+)
+RUN_ABOVE = f"Click this cell, choose {_ABOVE}, and then run this one."
+RUN_ALL = f"choose {_ALL}"
 # Beside the judge's statuses: its cell raised, was not run since a restart, or may be out of date.
 FAILED, UNRUN, CHANGED = "failed", "unrun", "changed"
 DONE = {"right", "unmarked"}

@@ -7,9 +7,8 @@ from heldout_grader.answers.judge import Verdict
 from heldout_grader.answers.key import Exercise
 from heldout_grader.student.notices import LOOKS, message_html, show_box
 from heldout_grader.student.saved import Saved
-from heldout_grader.student.session import CHANGED, DONE, FAILED, UNRUN, Session
+from heldout_grader.student.session import CHANGED, DONE, FAILED, RUN_ALL, UNRUN, Session
 
-RUN_ALL = "choose Kernel → Restart Kernel and Run All Cells"
 NOTES = {
     FAILED: "An error stopped the cell for {names}. Marking runs on past it, but gives it nothing.",
     UNRUN: "Python was restarted, and has not run your answers for {names} since. They are safe: "
