@@ -162,11 +162,64 @@ more = draw.options(
 # ### Exercise: Is it worth collecting?
 #
 # A model predicts {{y.words}} from {{x.words}} and {{base.words}}. Would {{extra.words}} help as a
-# third input? Compare the two models on the same {{repeats}} splits of `data`, with
+# third input? Its *gain* is the test RMSE without it, minus the test RMSE with it.
+#
+# Write `gain(rows, seed)`. It splits `rows` with
+# `ho.random_split(rows, train={{share}}, seed=seed)`, fits both models to the training rows, and
+# returns the gain. Try it on `data` with a few seeds.
+
+
+# %%
+def gain(rows, seed):
+    """How much the third input lowers the test RMSE, on one random split."""
+    training_rows, test_rows = ho.random_split(rows, train={{share}}, seed=seed)
+    without = smf.ols("{{y}} ~ {{x}} + {{base}}", training_rows).fit()
+    with_it = smf.ols("{{y}} ~ {{x}} + {{base}} + {{extra}}", training_rows).fit()
+    actual = test_rows["{{y}}"]
+    return ho.rmse(actual, without.predict(test_rows)) - ho.rmse(actual, with_it.predict(test_rows))
+
+
+# %%
+def gain_between(rows, seed, fit_on, score_on):
+    pieces = (*ho.random_split(rows, train={{share}}, seed=seed), rows)
+    formulas = ["{{y}} ~ {{x}} + {{base}}", "{{y}} ~ {{x}} + {{base}} + {{extra}}"]
+    fits = [smf.ols(formula, pieces[fit_on]).fit() for formula in formulas]
+    without, with_it = (
+        ho.rmse(pieces[score_on]["{{y}}"], fit.predict(pieces[score_on])) for fit in fits
+    )
+    return without - with_it
+
+
+exercise.function(
+    "gain",
+    points=1.5,
+    calls=[(ho.shuffle(data).head(60), 5), (ho.shuffle(data).tail(70), 6)],
+    hints=[
+        "Split once, and give both models the same two pieces. Use `rows`, not `data`.",
+        "Begin with `training_rows, test_rows = ho.random_split(...)`.",
+    ],
+    mistakes={
+        "This is the gain on the training rows. Score the other piece.": lambda *given: (
+            gain_between(*given, 0, 0)
+        ),
+        "The models are fitted to all of `rows`, so they have seen the test rows.": lambda *given: (
+            gain_between(*given, 2, 1)
+        ),
+    },
+    how="One split serves both models, so that they sit the same test. Each is fitted to the "
+    "training piece and scored on the test piece, and the function returns the difference.",
+    why="On the training rows the gain could never be negative. On test rows it can, and it "
+    "changes from seed to seed.",
+)
+
+# %% [markdown]
+# ### Exercise: Deal again and again
+#
+# Compare those two models on {{repeats}} splits of `data`, with
 # `ho.repeated_holdout(..., repeats={{repeats}}, train={{share}}, seed={{seed}})`.
 #
-# In each split, the *gain* is the test RMSE without `{{extra}}` minus the test RMSE with it. Store
-# the gains' mean and standard deviation (pandas' `.std()`), in that order, as `gain_summary`.
+# Each split gives one gain. Store the gains' mean and standard deviation (pandas' `.std()`), in
+# that order, as `gain_summary`.
 
 # %%
 rivals = {"without": "{{y}} ~ {{x}} + {{base}}", "with": "{{y}} ~ {{x}} + {{base}} + {{extra}}"}
@@ -179,7 +232,7 @@ gain_summary = [gains.mean(), gains.std()]
 trained = repeated.pivot(index="repeat", columns="model", values="train_rmse")
 exercise.table(
     "gain_summary",
-    points=2,
+    points=1.5,
     hints=[
         "Subtract within each split first, and summarise afterwards.",
         '`.pivot(index="repeat", columns="model", values=...)` gives each model a column.',

@@ -1,6 +1,7 @@
 """Read the cells of a CSV file or a workbook of data, as people save them."""
 
 import re
+import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
 from datetime import date
@@ -50,19 +51,26 @@ def _sheets(path: Path) -> Iterator[tuple[list[list[str]], str]]:
         raise UserError(f"{path} is not an .xlsx workbook ({error}). Save it as one.") from error
 
 
+def _tidy(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).split())
+
+
 def _below(rows: list[list[str]], header: int) -> pd.DataFrame:
-    """Labelled by row number, without empty rows, notes, totals and repeats of the header."""
-    tidy = {n: [" ".join(cell.split()) for cell in row] for n, row in enumerate(rows, start=1)}
+    """Labelled by row number, without empty rows, notes, units, totals or repeated headers."""
+    tidy = {number: list(map(_tidy, row)) for number, row in enumerate(rows, start=1)}
     headings = tidy[header + 1]
     if len(headings) > MOST_COLUMNS:
         raise UserError(f"The table has over {MOST_COLUMNS} columns. Keep those that matter.")
     body = {}
     for number, row in islice(tidy.items(), header + 1, None):
         filled = list(filter(None, row))
-        if len(filled) > 1 and row != headings and not SUMMARY.fullmatch(filled[0]):
+        has_values = len(filled) > 1 and re.search(r"\b\d", " ".join(filled))
+        if has_values and row != headings and not SUMMARY.fullmatch(filled[0]):
             if any(row[len(headings) :]):
                 raise UserError(f"Row {number} has more cells than the header. Check its quotes.")
             body[number] = row[: len(headings)] + [""] * (len(headings) - len(row))
+    if not body:
+        raise UserError("The table has a header, but no rows of values below it.")
     names = [heading or f"column {n}" for n, heading in enumerate(headings, start=1)]
     cells = pd.DataFrame(list(body.values()), list(body), names, dtype="string")
     cells = cells.mask(cells.apply(lambda text: text.str.fullmatch(MISSING)))

@@ -137,6 +137,8 @@ def own_table(path: Path, wishes: Wishes, out: Path) -> tuple[Table, list[str]]:
     if len({*named, *unwanted}) < len(named) + len(set(unwanted)):
         raise UserError("Give a column to only one of --target, --date, --group and --leave-out.")
 
+    if empty := [name for name in named if cells[name].isna().all()]:
+        raise UserError(f"The column {empty[0]} is empty.")
     columns: dict[str, pd.Series] = {}
     for name in targets:
         numbers = as_numbers(cells[name], decimal)
@@ -160,9 +162,15 @@ def own_table(path: Path, wishes: Wishes, out: Path) -> tuple[Table, list[str]]:
             left_out[name] = str(reason)
 
     complete = pd.DataFrame(columns).dropna()
-    data = _thinned(complete, group).copy()
-    notes = [f"{len(cells) - len(complete):,} rows with an empty cell were left out."]
+    notes = [f"Rows left out for an empty cell: {len(cells) - len(complete):,}."]
     notes = notes * (len(complete) < len(cells))
+    if date and group:
+        # A forecast for a group needs its past.
+        is_new = complete.groupby(group)[date].transform("min") > complete[date].median()
+        late = listed(complete.loc[is_new, group].unique()[:10]) if is_new.any() else ""
+        notes += [f"Groups left out for starting in the later half: {late}."] * bool(late)
+        complete = complete[~is_new]
+    data = _thinned(complete, group).copy()
     notes += [f"{len(data):,} rows were picked, so that it runs quickly."] * (
         len(data) < len(complete)
     )
