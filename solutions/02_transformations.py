@@ -80,7 +80,7 @@ plt.show()
 # record was 77. When you can guess a residual from the input, the model has missed something.
 
 # %% tags=["author"]
-arch = straight.resid.groupby(pd.cut(world_1982["gdpPercap"], [0, 1500, 20_000, np.inf])).mean()
+arch = straight.resid.groupby(np.digitize(world_1982["gdpPercap"], [1500, 20_000])).mean()
 assert np.sign(arch).tolist() == [-1, 1, -1]
 assert (straight.resid[world_1982["gdpPercap"] < 1500] < 0).mean() > 0.5
 assert round(straight.fittedvalues.max()) == 88 and round(world_1982["lifeExp"].max()) == 77
