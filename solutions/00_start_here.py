@@ -247,14 +247,15 @@ exercise.number(
 
 # %% [markdown]
 # To **compare groups**, use `groupby`. Read the next line as "split the houses by whether they have
-# central air conditioning, take these two columns, and average them". Guess first: how much dearer
-# are the houses that have it?
+# central air conditioning, take these two columns, and average them". (`observed=True` leaves out
+# any group that has no rows. Without it, older versions of pandas print a harmless warning.) Guess
+# first: how much dearer are the houses that have it?
 
 # %%
-houses.groupby("centralAir")[["price", "livingArea"]].mean().round()
+houses.groupby("centralAir", observed=True)[["price", "livingArea"]].mean().round()
 
 # %% tags=["author"]
-by_air = houses.groupby("centralAir")[["price", "livingArea"]].mean()
+by_air = houses.groupby("centralAir", observed=True)[["price", "livingArea"]].mean()
 air_gap = by_air.loc["Yes"] - by_air.loc["No"]
 assert round(air_gap["price"], -3) == 68_000
 assert round(air_gap["livingArea"], -1) == 370
@@ -268,7 +269,7 @@ assert round(air_gap["livingArea"], -1) == 370
 # means, labelled by the kind of heating, in `heating_prices`.
 
 # %%
-heating_prices = my_houses.groupby("heating")["price"].mean()
+heating_prices = my_houses.groupby("heating", observed=True)["price"].mean()
 
 # %%
 exercise.table(
@@ -279,23 +280,23 @@ exercise.table(
     ],
     mistakes={
         "Those are medians. This time the question asks for means.": lambda: my_houses.groupby(
-            "heating"
+            "heating", observed=True
         )["price"].median(),
         "The prices are right, but the floor areas came along too. Select only `price`.": lambda: (
-            my_houses.groupby("heating")[["price", "livingArea"]].mean()
+            my_houses.groupby("heating", observed=True)[["price", "livingArea"]].mean()
         ),
         "Those groups are kinds of `fuel`. Group by the column called `heating`.": lambda: (
-            my_houses.groupby("fuel")["price"].mean()
+            my_houses.groupby("fuel", observed=True)["price"].mean()
         ),
         "You have made the groups, but not yet said what to work out for each. Finish with "
-        "`.mean()`.": lambda: my_houses.groupby("heating")["price"],
-        "Those are the whole county's means. Group `my_houses`.": lambda: houses.groupby("heating")[
-            "price"
-        ].mean(),
+        "`.mean()`.": lambda: my_houses.groupby("heating", observed=True)["price"],
+        "Those are the whole county's means. Group `my_houses`.": lambda: houses.groupby(
+            "heating", observed=True
+        )["price"].mean(),
     },
     also=[
-        lambda: my_houses.groupby("heating", as_index=False)["price"].mean(),
-        lambda: my_houses.pivot_table(values="price", index="heating").round(),
+        lambda: my_houses.groupby("heating", as_index=False, observed=True)["price"].mean(),
+        lambda: my_houses.pivot_table(values="price", index="heating", observed=True).round(),
     ],
     how="`groupby('heating')` splits the houses into one group for each kind. `['price']` picks "
     "the column to summarise, and `.mean()` averages it within each group.",

@@ -42,7 +42,7 @@ SEED = 1
 # %%
 world = ho.datasets.gapminder()
 world_2007 = world[world["year"] == 2007].set_index("country")
-mine = ho.shuffle(world_2007, seed=SEED).groupby("continent").head(15)
+mine = ho.shuffle(world_2007, seed=SEED).groupby("continent", observed=True).head(15)
 world_2007["continent"].value_counts(sort=False)
 
 # %% tags=["author"]
@@ -237,7 +237,7 @@ smf.ols("lifeExp ~ continent", world).fit().params
 
 # %%
 by_continent = smf.ols("lifeExp ~ continent", world_2007).fit()
-means = world_2007.groupby("continent")["lifeExp"].mean()
+means = world_2007.groupby("continent", observed=True)["lifeExp"].mean()
 predicted = by_continent.predict(means.reset_index())
 
 LIFE = "Life expectancy (years)"
@@ -388,7 +388,7 @@ assert round(from_europe.params.filter(like="Asia").item(), 1) == -6.9
 # labelled by the other four continents.
 
 # %%
-my_means = mine.groupby("continent")["lifeExp"].mean()
+my_means = mine.groupby("continent", observed=True)["lifeExp"].mean()
 from_asia = my_means.drop("Asia") - my_means["Asia"]
 
 # %%
@@ -467,13 +467,15 @@ assert asia.mean() < asia.median()
 # optimiser.
 
 # %%
-my_medians = mine.groupby("continent")["lifeExp"].median()
+my_medians = mine.groupby("continent", observed=True)["lifeExp"].median()
 absolute_europe = [my_medians["Africa"], my_medians["Europe"] - my_medians["Africa"]]
 
 
 # %%
 def intercept_and_gap(rows, summary):
-    africa, europe = rows.groupby("continent")["lifeExp"].agg(summary)[["Africa", "Europe"]]
+    africa, europe = rows.groupby("continent", observed=True)["lifeExp"].agg(summary)[
+        ["Africa", "Europe"]
+    ]
     return [africa, europe - africa]
 
 
@@ -839,7 +841,7 @@ ho.tidy(with_income).round(2)
 asia_row = ho.tidy(with_income).set_index("term").loc["continent[T.Asia]"]
 assert asia_row.astype(float).round(1).tolist() == [10.1, 1.5, 6.9, 0, 7.2, 13.0]
 assert (
-    with_income.resid.groupby(world_2007["continent"])
+    with_income.resid.groupby(world_2007["continent"], observed=True)
     .std()
     .pipe(lambda spread: spread["Africa"] > 2 * spread["Europe"])
 )
@@ -955,7 +957,9 @@ history = world.assign(decades=(world["year"] - 1952) / 10)
 parallel = smf.ols("lifeExp ~ decades + continent", history).fit()
 own_slopes = smf.ols("lifeExp ~ decades * continent", history).fit()
 
-averages = history.groupby(["continent", "year"], as_index=False)[["decades", "lifeExp"]].mean()
+averages = history.groupby(["continent", "year"], as_index=False, observed=True)[
+    ["decades", "lifeExp"]
+].mean()
 groups = {"x": "year", "hue": "continent", "style": "continent"}
 fig, axes = plt.subplots(1, 2, figsize=(9.5, 4), sharey=True)
 for ax, fit in zip(axes, [parallel, own_slopes], strict=True):

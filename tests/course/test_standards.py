@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 
 import pytest
 
@@ -12,8 +13,10 @@ from heldout_grader.authoring.master import read_master
 
 NUMBERED = [path for path in course.masters() if path.stem[:2].isdigit()]
 SHORT = {"00_start_here", "12_capstone"}
+ITEM_POINTS = re.compile(r"\((\d+(?:\.\d+)?) points?\)\.?$")
 
 
+@cache
 def built(path):
     master = read_master(path)
     return master, find_key(master.name, master.key_id(), [course.LESSONS])
@@ -38,6 +41,18 @@ def test_lesson_meets_the_house_style(path):
         assert 8 <= len(key.checked) - len(quiz) <= 12
         assert len({exercise.kind for exercise in key.checked}) >= 5
         assert 1500 <= len(re.findall(r"[A-Za-z][A-Za-z'’-]+", prose)) <= 3600
+
+
+@pytest.mark.parametrize("path", NUMBERED, ids=lambda path: path.stem)
+def test_lesson_explains_every_answer(path):
+    _, key = built(path)
+    for exercise in key.checked:
+        assert exercise.why, exercise.name
+        assert exercise.how or exercise.name.startswith("quiz_"), exercise.name
+    for exercise in key.written:
+        stated = [ITEM_POINTS.search(item) for item in exercise.rubric]
+        assert all(stated), exercise.name
+        assert sum(float(match[1]) for match in stated) == exercise.points, exercise.name
 
 
 def test_course_has_enough_exercises_and_mistakes():
