@@ -51,7 +51,7 @@ class Disguise:
 
 
 def _disguise_of(target: "pd.Series[Any]", chance: random.Random) -> Disguise:
-    least, most = target.min().item(), target.max().item()
+    least, most = target.agg(["min", "max"]).tolist()
     if least < 0 or target.nunique() <= MOST_CLASSES:
         return Disguise(-1, least + most, WIDE_LEEWAY)
     factor = chance.uniform(*FACTORS)
