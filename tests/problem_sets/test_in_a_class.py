@@ -122,6 +122,9 @@ def test_another_course_asks_other_questions_and_cannot_grade_these(slopes, rele
         elsewhere.run("grade", slopes.inbox, lesson=released / "slopes.py")
     elsewhere.run("release", "--variants", 2, lesson=released / "slopes.py")
     assert questions(elsewhere.assignment.key, "ada") != questions(slopes.assignment.key, "ada")
+    elsewhere.grade()
+    assert results(elsewhere) == {"ada": ("", "attention")}
+    assert "another course folder" in elsewhere.rows()["ada"]["notes"]
 
 
 def test_a_students_own_check_gives_no_verdict(slopes, workers):

@@ -28,6 +28,7 @@ def sales():
             "Price in pounds": stones["price"] * 0.8,
             "Remarks": [f"Seen by the buyer, visit {n}" for n in stones.index],
             "boxed": stones.index % 2,
+            "wrapped": stones.index % 2 == 0,
         }
     )
 
@@ -45,8 +46,9 @@ def test_it_says_what_was_used_and_what_was_not(sales, tmp_path):
         "Categorical inputs: class_, boxed.",
         "Left out sold: dates: name it with --date to use it.",
         "Left out Order_no: an id.",
-        "Left out Price_in_pounds: a copy of the target Sale_price.",
         "Left out Remarks: an id or free text.",
+        "Left out Price_in_pounds: a copy of the target Sale_price.",
+        "Left out wrapped: a copy of boxed.",
     ]
     assert set(table.data["class_"]) == {"Say ’D’", "none"}
     assert table.column("Sale_price").words == "Sale price (`Sale_price`)"

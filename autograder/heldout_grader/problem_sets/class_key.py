@@ -20,6 +20,14 @@ from heldout_grader.student import question, sign_in
 # Type your own student id between the quotes. Then run all cells, to see your questions.
 STUDENT_ID = ""
 sign_in(STUDENT_ID)"""
+# A key's id begins with this much of its salt, so a notebook's id says which deal it came from.
+DEAL = 6
+
+
+def is_of_another_deal(key: Key, built_with: tuple[str, str] | None) -> bool:
+    """Whether a notebook of this problem set asks other questions than the key answers."""
+    lesson, key_id = built_with or ("", "")
+    return bool(key.variants) and lesson == key.lesson and key_id[:DEAL] != key.id[:DEAL]
 
 
 def _shared_cells(key: Key) -> Iterator[LessonCell]:
@@ -71,7 +79,8 @@ def class_key(pool: Sequence[Proven], salt: str, workers: Workers) -> Key:
     _require_same_notebook(pool)
     # Only this fuller run learns what the worked cells change, and which files students need.
     key = build_key(pool[0].variant.master, workers)
-    key_id = hashlib.sha256(repr([salt, *(p.key.id for p in pool)]).encode()).hexdigest()[:8]
+    code = hashlib.sha256(repr([proven.key.id for proven in pool]).encode()).hexdigest()
+    key_id = salt[:DEAL] + code[:DEAL]
     variants = list(map(_exercises, pool))
     cells = list(_shared_cells(key))
     key = replace(key, id=key_id, exercises=variants[0], cells=cells, variants=variants, salt=salt)

@@ -15,6 +15,7 @@ from heldout_grader.errors import UserError
 from heldout_grader.marking.mark import mark
 from heldout_grader.marking.verdicts import Marked
 from heldout_grader.marking.workers import Workers
+from heldout_grader.problem_sets.class_key import is_of_another_deal
 from heldout_grader.sandbox.protocol import Limits
 from heldout_grader.sandbox.supervisor import Clock
 from heldout_grader.submission.reading import Submitted, Unreadable, read_submission
@@ -44,6 +45,11 @@ def _assess_file(
     record: Record, submitted: Submitted, everyone: ClassList, workers: Workers, clock: Clock
 ) -> tuple[Record, Work]:
     assignment, typed_id = everyone.assignment, tidy_id(submitted.student_id)
+    if is_of_another_deal(assignment.key, submitted.built_with):
+        raise Unreadable(
+            "This notebook asks other questions than this release does. It comes from another "
+            "course folder, or from before a --redraw."
+        )
     marked_id, concerns = everyone.id_to_mark(typed_id, record.id)
     key = key_for(assignment, marked_id, workers)
     marked = mark(submitted, key, workers, clock, assignment.files, share=assignment.follow_through)

@@ -80,7 +80,11 @@ def dealt(
                 "and hand out the new notebook."
             )
         first = pool[0].variant.master
-        key = class_key(pool, _digest(seed), workers) if personal else build_key(first, workers)
+        key = (
+            class_key(pool, _digest(seed, choices), workers)
+            if personal
+            else build_key(first, workers)
+        )
         yield first, key, ["The questions have changed. Hand out the new notebook."] * changed
     draws = {
         "table": table.path.name,

@@ -5,6 +5,7 @@ import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
 from datetime import date
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -51,6 +52,7 @@ def _sheets(path: Path) -> Iterator[tuple[list[list[str]], str]]:
         raise UserError(f"{path} is not an .xlsx workbook ({error}). Save it as one.") from error
 
 
+@lru_cache(maxsize=100_000)
 def _tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell).split())
 
@@ -79,12 +81,19 @@ def _below(rows: list[list[str]], header: int) -> pd.DataFrame:
 
 def _parsed(text: "pd.Series[str]", decimal: str) -> "pd.Series[float]":
     thousands = {".": ",", ",": "."}[decimal]
-    bare = text.str.replace(DECORATION, "", regex=True).str.replace("−", "-")
+    # A long column holds few different values, so each is read once.
+    codes, distinct = pd.factorize(text, use_na_sentinel=False)
+    bare = (
+        pd.Series(distinct, dtype="string")
+        .str.replace(DECORATION, "", regex=True)
+        .str.replace("−", "-")
+    )
     bare = bare.str.replace(r"^\((.*)\)$", r"-\1", regex=True)
     whole = rf"\d*|[1-9]\d{{0,2}}([{thousands}]\d{{2,3}})*[{thousands}]\d{{3}}"
     sound = bare.str.fullmatch(rf"[-+]?(?=.*\d)({whole})([{decimal}]\d*)?([eE][-+]?\d\d?)?")
     bare = bare.where(sound.fillna(False)).str.replace(thousands, "").str.replace(decimal, ".")
-    return pd.to_numeric(bare, errors="coerce").astype(float)
+    numbers = pd.to_numeric(bare, errors="coerce").astype(float)
+    return numbers.iloc[codes].set_axis(text.index).rename(text.name)
 
 
 def _decimal_mark(cells: pd.DataFrame, separator: str) -> str:
@@ -112,7 +121,7 @@ def read_cells(path: Path, is_wanted: Callable[[str], bool]) -> tuple[pd.DataFra
 
 
 def as_numbers(text: "pd.Series[str]", decimal: str) -> "pd.Series[float] | None":
-    """None for text, or codes such as 1, 2 and 3+. Numbers with a few words among them are refused."""
+    """None for text, or codes such as 1, 2 and 3+. A few words among numbers are refused."""
     numbers = _parsed(text, decimal or ".")
     are_codes = numbers.count() < text.count() and text.nunique() <= MOST_LEVELS
     if are_codes or numbers.count() <= 0.9 * text.count():

@@ -95,12 +95,21 @@ def _input(text: "pd.Series[str]", decimal: str) -> "pd.Series[float] | pd.Serie
     return levels
 
 
-def _repeats(column: pd.Series, other: pd.Series) -> bool:
-    """Whether one says all that the other does."""
-    both = pd.concat([column, other], axis="columns").dropna()
-    if all(map(pd.api.types.is_numeric_dtype, both.dtypes)):
-        return bool(abs(both.rank().corr().to_numpy()[0, 1]) >= SAME)
-    return len(both.drop_duplicates()) == both.nunique().min()
+def _copies(data: pd.DataFrame, inputs: Iterable[str]) -> dict[str, str]:
+    """The inputs that say just what an earlier column does, each with that column."""
+    some = data.iloc[:: len(data) // MOST_ROWS + 1]
+    closeness = some.select_dtypes("number").rank().corr().abs()
+    # Columns whose values repeat in the same pattern are the same levels under other names.
+    patterns = {name: pd.factorize(some[name])[0].tobytes() for name in data.columns}
+    few = some.nunique() <= MOST_LEVELS
+    copies: dict[str, str] = {}
+    for name in inputs:
+        close = closeness.index[closeness[name] >= SAME] if name in closeness else []
+        for other in data.columns[: list(data.columns).index(name)]:
+            if other in close or (few[name] and patterns[name] == patterns[other]):
+                copies[name] = copies.get(other, other)
+                break
+    return copies
 
 
 def _merge_rare_levels(data: pd.DataFrame, inputs: Iterable[str]) -> Iterator[str]:
@@ -154,14 +163,14 @@ def own_table(path: Path, wishes: Wishes, out: Path) -> tuple[Table, list[str]]:
     left_out = dict.fromkeys(unwanted, "as you asked")
     for name in cells.columns.drop([*named, *unwanted]):
         try:
-            column = _input(cells[name], decimal)
-            if twin := next((n for n in columns if n != date and _repeats(column, columns[n])), ""):
-                raise _LeftOut(f"a copy of {'the target ' * (twin in targets)}{twin}")
-            columns[name] = column
+            columns[name] = _input(cells[name], decimal)
         except _LeftOut as reason:
             left_out[name] = str(reason)
+    usable = pd.DataFrame(columns)
+    copies = _copies(usable, usable.columns.drop(named))
+    left_out |= {n: f"a copy of {'the target ' * (of in targets)}{of}" for n, of in copies.items()}
 
-    complete = pd.DataFrame(columns).dropna()
+    complete = usable.drop(columns=list(copies)).dropna()
     notes = [f"Rows left out for an empty cell: {len(cells) - len(complete):,}."]
     notes = notes * (len(complete) < len(cells))
     if date and group:
