@@ -40,6 +40,7 @@ def release(
 
     A lesson is practice, since its solutions are public. For marks, release a problem set.
     """
+    from heldout_grader.authoring.master import read_master
     from heldout_grader.classroom.release.dealing import Dealing
     from heldout_grader.classroom.release.finding import master_to_release
     from heldout_grader.classroom.release.handout import colab_package
@@ -59,6 +60,8 @@ def release(
         if data:
             chosen, account = own_table(data, wishes, Path(scratch) / f"{path.stem}_data.csv")
             print(*account, sep="\n", flush=True)
+        if read_master(path).is_problem_set:
+            print("Drawing the questions and running each. This may take a minute.", flush=True)
         dealing = Dealing(chosen, variants, redraw)
         share = None if follow_through is None else follow_through / 100
         assignment, notes = release(
