@@ -1056,8 +1056,8 @@ assert (scores(looked_up) < scores(forecast_4)).all()
 # `Sales`. Return predicted sales in euros, one for each row of `new`.
 #
 # The check calls it on 20 stores of its own, with June and July as `new`. Learn from `known` alone.
-# For a grade, the function is called on a disguised copy of those rows, so anything learnt from
-# another table will not fit them and earns nothing. You earn a point for each RMSPE target that you
+# The check and the grader also call it on a disguised copy of those rows, and a function whose
+# forecasts come from any other table earns nothing. You earn a point for each RMSPE target that you
 # meet:
 #
 # 1. **0.205**, a little better than regression 4's 0.212;
@@ -1248,9 +1248,10 @@ exercise.choice(
 # **What students find hard.** The direction of `shift`: draw five rows on the board. Seeing a mean
 # as part of the model, so that the test rows receive the *training* means. Remembering that the
 # test rows need `month` too. In the last exercise, logs meet the first target and the table of
-# medians the second. The third takes the calendar and each store's recent level together. Grading
-# calls the function on a disguised copy of the rows, so looking up the test sales in the notebook
-# earns nothing.
+# medians the second. The third takes the calendar and each store's recent level together. The
+# function is also called on a disguised copy of the rows, so returning test sales looked up in the
+# notebook earns nothing. Code that rescales those to match `known` would get through, so read any
+# forecast that scores far better than the solution.
 #
 # **Discussion.** Which is worse for a manager, too many staff or too few, and does RMSPE agree? The
 # flags are set by rows, and two stores lack half of 2014: when would that go wrong? Yesterday's

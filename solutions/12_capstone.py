@@ -41,8 +41,8 @@ from heldout_grader.authoring import exercise
 # ## The brief
 #
 # `sales` holds your rows. The rest are public data too, but digging them out would not help you.
-# For a grade, your functions are called on a disguised copy of the data, so anything that they
-# learn from outside the rows they are given earns nothing.
+# The check and the grader also call your functions on a disguised copy of the data, and a function
+# whose prices come from anywhere but the rows it is given earns nothing.
 
 # %%
 sales = ho.random_split(ho.datasets.ames(), train=0.8, seed=134)[0]
@@ -990,8 +990,10 @@ exercise.choice(
 # **Marking.** The targets are computed from the baselines when the lesson is built. Handing in the
 # checklist meets the first. The split's seed was chosen so that every level occurs in `sales` and
 # the oddest sales fall there too, so scores on the rows held back are lower than cross-validated
-# ones. Those rows are public, but grading calls the functions on a disguised copy, so looking their
-# prices up earns nothing. A graded copy shows no score, so students must rely on cross-validation.
+# ones. Those rows are public, but grading calls the functions on a disguised copy, so returning
+# their prices earns nothing. Code that rescales those to match `train` would get through, so read
+# the two functions when you mark the report. A graded copy shows no score, so students must rely on
+# cross-validation.
 #
 # **What students find hard.** Preparing `train` and forgetting to do the same to `new`; using
 # `sales` inside the function, which makes `out_of_fold` look too good; returning logs; taking the
