@@ -1,9 +1,11 @@
 """Times `heldout grade` on a simulated class, beside stock nbgrader or at several class sizes.
 
-    python benchmarks/grading.py 1 7                # 60 students each, against nbgrader
-    python benchmarks/grading.py 1 --scale 100 1000 # our time and peak memory alone
+    python benchmarks/grading.py                     # every lesson, 60 students, against nbgrader
+    python benchmarks/grading.py --sample 5          # the same, with nbgrader timed on 5 of them
+    python benchmarks/grading.py 1 --scale 100 1000  # our time and peak memory alone
 
 Both sides start from a released course, and their times include start-up, marks and feedback.
+nbgrader takes one student at a time, so a sample's time is scaled up, all but its start-up.
 """
 
 import argparse
@@ -23,22 +25,23 @@ from pathlib import Path
 import psutil
 
 from heldout_grader import course
+from heldout_grader.authoring.master import read_master
 from heldout_grader.authoring.typed_answers import typed_answers_of
 from heldout_grader.classroom.demo.simulated_students import simulated_answers, simulated_notebook
 from heldout_grader.classroom.release.handout import handout
 from heldout_grader.classroom.release.releasing import release
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.classroom.store.nbgrader_db import NbgraderDatabase
+from heldout_grader.classroom.store.records import load_records
+from heldout_grader.files import MEGABYTE
 from heldout_grader.sandbox.pool import cores
-
-MEGABYTE = 10**6
 
 
 def prepare(lesson: str, root: Path, students: int) -> Assignment:
     assignment, _ = release(course.find_master(lesson), root)
     key, variants = handout(assignment), typed_answers_of(assignment.master)
     chance = random.Random(0)
-    texts, answer_sets = set(), set()
+    texts = set()
     for number in range(students):
         answers = simulated_answers(variants, chance.uniform(0.55, 0.95), chance)
         text = json.dumps(simulated_notebook(key, answers, number))
@@ -46,10 +49,8 @@ def prepare(lesson: str, root: Path, students: int) -> Assignment:
         shutil.copytree(assignment.notebook.parent, folder)
         (folder / assignment.notebook.name).write_text(text, encoding="utf-8")
         texts.add(hash(text))
-        answer_sets.add(hash(repr(answers)))
     if len(texts) < students:
         sys.exit("Two submissions are identical.")
-    print(f"{key.lesson}: {students} different notebooks, {len(answer_sets)} sets of answers")
     return assignment
 
 
@@ -89,24 +90,33 @@ def marks(root: Path, lesson: str) -> dict[tuple[str, str], float | None]:
     return {(who, name): entry.auto for who in entries for name, entry in entries[who].items()}
 
 
-def compare(lesson: str, folder: Path, students: int) -> bool:
+def compare(lesson: str, folder: Path, students: int, sample: int) -> tuple[float, float, bool]:
+    """Our seconds, nbgrader's, and whether its marks are those of our first run."""
     assignment = prepare(lesson, folder / "ours", students)
     stock = shutil.copytree(assignment.root, folder / "stock")
+    for spare in sorted((stock / "submitted").iterdir())[sample:]:
+        shutil.rmtree(spare)
     our_time, _ = ours(assignment)
-    print(f"  heldout grade      {our_time:8.1f} s", flush=True)
-    their_time = 0.0
-    for step in ("autograde", "generate_feedback"):
-        seconds, _ = timed(stock, "nbgrader", step, assignment.name)
-        their_time += seconds
-        print(f"  {step:18} {seconds:8.1f} s", flush=True)
-    our_marks, their_marks = marks(assignment.root, assignment.name), marks(stock, assignment.name)
-    differing = sorted(our_marks.items() ^ their_marks.items(), key=str)
-    complete = len(our_marks) == students * len(assignment.key.exercises)
-    print(f"  {their_time / our_time:.1f} times faster; {len(our_marks)} marks compared")
-    for (student, name), _ in differing[::2]:
-        both = our_marks.get((student, name)), their_marks.get((student, name))
-        print(f"  DIFFERENT: {student}, {name}: {both[0]} here, {both[1]} under nbgrader")
-    return complete and not differing
+    steps = ("autograde", "generate_feedback")
+    starting = sum(timed(stock, "nbgrader", step, "--help")[0] for step in steps)
+    measured = sum(timed(stock, "nbgrader", step, assignment.name)[0] for step in steps)
+    their_time = starting + (measured - starting) * students / sample
+
+    records, theirs = load_records(assignment), marks(stock, assignment.name)
+    agreed = len(theirs) == sample * len(assignment.key.exercises)
+    for (student, name), mark in theirs.items():
+        outcome = records[student].outcomes[name]
+        raised = ", apart from " in outcome.message and mark < outcome.score
+        if mark != outcome.score and not raised:
+            agreed = False
+            print(f"DIFFERENT: {student}, {name}: {outcome.score} here, {mark} under nbgrader")
+    followed = sum(bool(o.follows) for record in records.values() for o in record.outcomes.values())
+    print(row(assignment.name, our_time, their_time), followed, "|", flush=True)
+    return our_time, their_time, agreed
+
+
+def row(label: str, our_time: float, their_time: float) -> str:
+    return f"| {label} | {our_time:.1f} s | {their_time:.0f} s | {their_time / our_time:.1f} |"
 
 
 def scale(lesson: str, folder: Path, sizes: list[int]) -> None:
@@ -118,20 +128,27 @@ def scale(lesson: str, folder: Path, sizes: list[int]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
-    parser.add_argument("lessons", nargs="+", help="numbers, names or paths of masters")
+    parser.add_argument("lessons", nargs="*", help="numbers, names or paths of masters")
     parser.add_argument("-n", "--students", type=int, default=60)
+    parser.add_argument("--sample", type=int, help="how many students nbgrader is timed on")
     parser.add_argument("--scale", type=int, nargs="*", help="class sizes (default: 100 1000)")
     options = parser.parse_args()
     print(f"{cores()} cores, {platform.machine()}, Python {platform.python_version()}")
-    agreed = True
-    for lesson in options.lessons:
+    masters = map(read_master, course.masters())
+    lessons = options.lessons or [master.name for master in masters if master.has_exercises]
+    results = []
+    for lesson in lessons:
         with tempfile.TemporaryDirectory() as folder:
             if options.scale is None:
-                agreed &= compare(lesson, Path(folder), options.students)
+                sample = options.sample or options.students
+                results.append(compare(lesson, Path(folder), options.students, sample))
             else:
                 scale(lesson, Path(folder), options.scale or [100, 1000])
-    if not agreed:
-        sys.exit("The marks differ from nbgrader's.")
+    if results:
+        our_times, their_times, agreements = zip(*results, strict=True)
+        print(row("All", sum(our_times), sum(their_times)))
+        if not all(agreements):
+            sys.exit("The marks differ from nbgrader's.")
 
 
 if __name__ == "__main__":

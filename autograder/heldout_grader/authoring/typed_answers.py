@@ -3,9 +3,13 @@
 import ast
 from dataclasses import dataclass
 
+from heldout_grader.analysis.flow import flow_of, names_read
+from heldout_grader.analysis.tracing import trace
 from heldout_grader.answers.kinds import KINDS
 from heldout_grader.authoring.master import Master, declaration_in
 from heldout_grader.roles import Role
+
+FRESH_FIGURE = "from matplotlib import pyplot; pyplot.close()"
 
 
 @dataclass(frozen=True)
@@ -15,12 +19,15 @@ class TypedAnswers:
     also: list[str]
 
 
-def _variants(name: str, solution: str, declaration: str) -> TypedAnswers:
+def _statements(source: str) -> list[str]:
+    return [ast.unparse(statement) for statement in ast.parse(source).body]
+
+
+def _typed(name: str, solution: str, declaration: str, used_later: set[str]) -> TypedAnswers:
     call = declaration_in(declaration)
     assert call and isinstance(call.func, ast.Attribute)
     kind = KINDS[call.func.attr]
     given = {keyword.arg: keyword.value for keyword in call.keywords}
-    helpers = [ast.unparse(statement) for statement in ast.parse(declaration).body[:-1]]
 
     def typed(maker: ast.expr) -> str:
         if kind.is_function:
@@ -30,8 +37,10 @@ def _variants(name: str, solution: str, declaration: str) -> TypedAnswers:
         else:
             value = f"{ast.unparse(maker)}()"
         # A maker may use anything that the solution defined.
-        fresh_figure = ["__import__('matplotlib.pyplot').pyplot.close()"] if kind.on_pyplot else []
-        return "\n".join([solution, *helpers, *fresh_figure, f"{name} = {value}"])
+        lines = [*_statements(solution), *_statements(declaration)[:-1], f"{name} = {value}"]
+        needed = [lines[n] for n in trace({name, *used_later}, dict(enumerate(lines)))]
+        redrawn = kind.on_pyplot and any(name in flow_of(line).binds for line in needed[:-1])
+        return "\n".join([*needed[:-1], *[FRESH_FIGURE] * redrawn, needed[-1]])
 
     if isinstance(wrong := given.get("wrong"), ast.Dict):
         return TypedAnswers(solution, [f"{name} = {ast.unparse(k)}" for k in wrong.keys if k], [])
@@ -42,10 +51,12 @@ def _variants(name: str, solution: str, declaration: str) -> TypedAnswers:
 
 def typed_answers_of(master: Master) -> dict[str, TypedAnswers]:
     """By exercise. A written exercise has only its model answer."""
-    return {
-        cell.exercise: _variants(
-            cell.exercise, cell.source, master.cell(Role.DECLARATION, cell.exercise).source
-        )
-        for cell in master.cells
-        if cell.role in {Role.SOLUTION, Role.MODEL}
-    }
+    found, used_later = {}, set[str]()
+    for cell in reversed(master.cells):
+        if cell.role in {Role.SOLUTION, Role.MODEL}:
+            declaration = master.cell(Role.DECLARATION, cell.exercise).source
+            found[cell.exercise] = _typed(cell.exercise, cell.source, declaration, used_later)
+            used_later |= (
+                names_read(cell.source) | names_read(declaration) if cell.is_code else set()
+            )
+    return dict(reversed(found.items()))
