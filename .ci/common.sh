@@ -21,3 +21,15 @@ use_project_environment() {
         export PATH="$PWD/.venv/bin:$PATH"
     fi
 }
+
+# MathJax is for formgrader, which would otherwise fetch it.
+install_browser() {
+    command -v chromium >/dev/null || command -v google-chrome >/dev/null ||
+        apt_install chromium fonts-dejavu-core
+    [ -d /usr/share/javascript/mathjax ] || apt_install libjs-mathjax
+}
+
+if [ -d ../shared/data ]; then
+    HELDOUT_TEST_DATA="$(cd ../shared/data && pwd)"
+    export HELDOUT_TEST_DATA
+fi

@@ -38,11 +38,11 @@ def test_when_a_worked_cell_runs(worked, students, runs):
         ("from sklearn import svm\npipe = svm.SVR()", "pipe.set_params(C=2)", True),
         ("import sqlite3\ncon = sqlite3.connect('')", "days.to_sql('days', con)", True),
         ("class Tally: ...\ntally = Tally()", "tally.count(1)", True),
-        ("", "import sklearn\nsklearn.set_config(assume_finite=True)", True),
+        ("", "import os\nos.chdir('data')", True),
         ("days = 'cups ~ hinge(temp)'", "def hinge(x): return x", True),
         ("", "shown = days.copy()\nshown['x'] = 1\nshown.plot()", False),
         ("def clean(table):\n    table = table.copy()\n    table['x'] = 1", "clean(days)", False),
-        ("import sklearn", "days.plot()", False),
+        ("import os", "days.plot()", False),
     ],
 )
 def test_a_cell_that_altered_nothing_in_the_build_may_for_a_student(earlier, worked, runs):

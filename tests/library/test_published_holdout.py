@@ -11,18 +11,23 @@ pytestmark = pytest.mark.filterwarnings("ignore:The design matrix is rank-defici
 
 
 @pytest.fixture(scope="module")
-def draws(outside_data):
+def draws(row_orders):
     """For each draw: the three fits, and their test errors."""
     houses = ho.datasets.saratoga()
     medium = ho.all_but(houses, "price", "sewer", "waterfront", "landValue", "newConstruction")
     models = ["lotSize + bedrooms + bathrooms", medium, f"({medium})**2"]
-    orders = pd.read_csv(outside_data / "saratoga_row_orders.csv") - 1
     results = []
-    for draw in orders:
-        train, test = (houses.iloc[rows] for rows in np.split(orders[draw].to_numpy(), [1382]))
+    for order in row_orders:
+        train, test = (houses.iloc[rows] for rows in np.split(np.array(order), [1382]))
         fits = [smf.ols(f"price ~ {inputs}", train).fit() for inputs in models]
         results.append((fits, [ho.rmse(test["price"], fit.predict(test)) for fit in fits]))
     return results
+
+
+def test_the_shuffles_are_those_that_r_printed(row_orders, outside_data):
+    assert (
+        pd.read_csv(outside_data / "saratoga_row_orders.csv") - 1
+    ).T.to_numpy().tolist() == row_orders
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,12 @@ from heldout_grader.analysis.flow import bound_by, flow_of, parse
 # What a call into any other package leaves behind can be neither seen nor undone.
 KNOWN_PACKAGES = {
     *("collections", "heldout", "itertools", "math", "matplotlib", "numpy", "pandas", "scipy"),
-    *("seaborn", "statsmodels"),
+    *("seaborn", "sklearn", "statsmodels"),
 }
 _ALTERING_METHODS = {
     *("add", "append", "appendleft", "clear", "discard", "extend", "fill", "insert", "pop"),
     *("popitem", "popleft", "put", "remove", "resize", "reverse", "setdefault", "sort", "update"),
+    *("fit", "fit_predict", "fit_transform", "partial_fit", "set_output", "set_params"),
 }
 _SECOND_NAMES = (ast.Name, ast.Attribute, ast.Subscript, ast.IfExp, ast.BoolOp)
 

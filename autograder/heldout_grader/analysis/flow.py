@@ -149,6 +149,7 @@ def flow_of(source: str) -> Flow:
         return unknown
 
 
+@lru_cache(maxsize=512)
 def names_read(source: str) -> frozenset[str]:
     """Its `reads`, without the words that stand only in strings."""
     reads, tree = flow_of(source).reads, parse(source)

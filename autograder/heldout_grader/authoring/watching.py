@@ -5,6 +5,7 @@ import pickle
 import random
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,14 @@ def global_generators(namespace: dict[str, Any]) -> str:
     return hashlib.sha1(repr(_generator_states()).encode()).hexdigest()
 
 
+def _pickled_estimator(value: Any) -> bytes:
+    """Empty for anything else, and for a pipeline that holds a lambda."""
+    with suppress(pickle.PicklingError, AttributeError, TypeError):
+        if type(value).__module__.startswith("sklearn."):
+            return pickle.dumps(value)
+    return b""
+
+
 def fingerprint(value: Any) -> object:
     if isinstance(value, pd.DataFrame | pd.Series):
         frame = pd.DataFrame(value)
@@ -43,7 +52,7 @@ def fingerprint(value: Any) -> object:
         return value.shape, hashlib.sha1(value.tobytes()).digest()
     if isinstance(value, set | np.random.Generator | np.random.RandomState):
         return pickle.dumps(value)
-    return id(value)
+    return _pickled_estimator(value) or id(value)
 
 
 def _changes_unseen(value: Any) -> bool:
@@ -55,13 +64,14 @@ def _changes_unseen(value: Any) -> bool:
     unwatched = (
         not callable(value) and type(value).__module__.partition(".")[0] not in _WATCHED_PACKAGES
     )
-    return unwatched or isinstance(value, Iterator)
+    return (unwatched and not _pickled_estimator(value)) or isinstance(value, Iterator)
 
 
 def _library_settings() -> str:
     matplotlib = sys.modules.get("matplotlib")
     style = dict.items(matplotlib.rcParams) if matplotlib else ()
-    return repr((style, vars(pd.options), np.geterr(), np.get_printoptions()))
+    learning = (sklearn := sys.modules.get("sklearn")) and sklearn.get_config()
+    return repr((style, vars(pd.options), np.geterr(), np.get_printoptions(), learning))
 
 
 def _hidden_state(seeded: bool) -> object:

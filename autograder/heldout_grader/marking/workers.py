@@ -15,6 +15,7 @@ from heldout_grader.sandbox.pool import Pool
 WARM_UP = """
 import heldout as ho, matplotlib.pyplot as plt, numpy as np, pandas as pd, seaborn as sns
 import statsmodels.formula.api as smf
+import sklearn.compose, sklearn.linear_model, sklearn.model_selection, sklearn.pipeline
 [getattr(ho, name) for name in ho.__all__]
 rows = pd.DataFrame({"x": np.arange(1.0, 9), "y": np.arange(8) % 3, "g": list("abababab")})
 fit = smf.ols("y ~ np.log(x) + g", rows).fit()
@@ -22,6 +23,8 @@ fit.get_prediction(rows).summary_frame()
 sns.scatterplot(rows, x="x", y="y", hue="g").set(xscale="log")
 rows.groupby("g").mean()
 import heldout_grader.student, heldout_grader.marking.footing
+[getattr(ho.datasets, name)() for name in ("ames", "bikeshare", "gapminder", "saratoga")]
+ho.datasets.simulated_tractors(), ho.datasets.has_originals("rossmann") or ho.datasets.rossmann()
 """
 
 

@@ -1,6 +1,7 @@
 """The real tables that come with the course. `data/README.md` describes every column."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -13,14 +14,22 @@ YES_NO = ["Yes", "No"]
 WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
 
 
+@cache
+def _parsed(name: str, dates: tuple[str, ...]) -> pd.DataFrame:
+    # No value is missing, and "None" is a level in Ames.
+    table = pd.read_csv(DATA_FOLDER / f"{name}.csv", na_filter=False, parse_dates=list(dates))
+    text = table.select_dtypes(exclude=["number", "datetime", "bool"]).columns
+    return table.astype(dict.fromkeys(text, "category"))
+
+
 def read_shipped(
     name: str, levels: Mapping[str, list[str]] | None = None, dates: Sequence[str] = ()
 ) -> pd.DataFrame:
     """Read a table. Text becomes categorical, in the order of `levels` or else alphabetically."""
-    # No value is missing, and "None" is a level in Ames.
-    table = pd.read_csv(DATA_FOLDER / f"{name}.csv", na_filter=False, parse_dates=list(dates))
-    for column in table.select_dtypes(exclude=["number", "datetime", "bool"]).columns:
-        table[column] = pd.Categorical(table[column], (levels or {}).get(column))
+    table = _parsed(name, tuple(dates)).copy()
+    for column, order in (levels or {}).items():
+        if column in table:
+            table[column] = table[column].cat.set_categories(order)
     return table
 
 

@@ -22,9 +22,8 @@ def houses():
     return ho.datasets.saratoga()
 
 
-def test_published_backward_search(houses, outside_data):
-    order = pd.read_csv(outside_data / "saratoga_row_orders.csv")["draw1"] - 1
-    fit = ho.step(f"price ~ ({MEDIUM})**2", houses.iloc[order[:1382]]).fit
+def test_published_backward_search(houses, row_orders):
+    fit = ho.step(f"price ~ ({MEDIUM})**2", houses.iloc[row_orders[1][:1382]]).fit
     assert len(fit.params) == 38
     published = {"Intercept": 48921.091, "lotSize": 1898.545, "age": -2322.047}
     assert fit.params[list(published)].round(3).to_dict() == published

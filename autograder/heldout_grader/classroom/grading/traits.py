@@ -19,13 +19,13 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold())
 
 
-def _statements(source: str) -> Iterator[tuple[str, str]]:
-    """Each simple statement as written, and without its names and constants."""
+def _statements(source: str) -> Iterator[tuple[ast.AST, str]]:
+    """Each simple statement, and its shape without its names and constants."""
     for node in ast.walk(parse(source) or ast.Module([], [])):
         if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Return) and node.value:
             parts = (getattr(p, "attr", type(p).__name__) for p in ast.walk(node.value))
             if not isinstance(node.value, ast.Constant):
-                yield ast.unparse(node), " ".join(parts)
+                yield node, " ".join(parts)
 
 
 def _runs(text: str) -> Iterator[str]:
@@ -49,7 +49,7 @@ def traits_of(code: Sequence[str], texts: Sequence[str], given: tuple[str, ...])
     found = []
     for source in code:
         try:
-            own = [text for text, shape in _statements(source) if shape not in shapes]
+            own = [ast.unparse(node) for node, shape in _statements(source) if shape not in shapes]
         except RecursionError:
             own = []
         found += [f"s{text}" for text in own if len(text) >= SHORTEST_STATEMENT]
