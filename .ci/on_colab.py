@@ -69,6 +69,8 @@ def runtime(python: str, package: Path) -> Iterator[Browser]:
         connection, _ = write_connection_file(str(home / "kernel.json"), ip="127.0.0.1", key=b"ci")
         environment = {"PATH": os.defpath, "HOME": str(Path.home()), "TMPDIR": scratch}
         environment |= {"IPYTHONDIR": scratch, "PYDEVD_DISABLE_FILE_VALIDATION": "1"}
+        # On a busy machine, threads that wait for each other take ten times as long.
+        environment |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
         command = [python, "-m", "ipykernel_launcher", "-f", connection]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(command, cwd=content, env=environment, **quiet) as kernel:
