@@ -30,6 +30,10 @@ def menu(page, *items):
         ).last.click()
 
 
+def lesson(page):
+    return page.get_by_role("tabpanel", name=re.compile(r"^\d\d_"))
+
+
 def cell(page, name):
     """The cell with this id, or else the first that holds this text, scrolled into view."""
     index = page.evaluate(
@@ -42,7 +46,7 @@ def cell(page, name):
         }""",
         name,
     )
-    return page.locator(f'.jp-NotebookPanel:visible [data-windowed-list-index="{index}"]')
+    return lesson(page).locator(f'[data-windowed-list-index="{index}"]')
 
 
 def wait_for_kernel(page):
@@ -101,12 +105,12 @@ def test_a_student_slips_is_helped_and_comes_back(page, lab):
     page.keyboard.press("Control+Enter")
     expect(check).to_contain_text("✓ Right.")
 
-    page.locator(".jp-NotebookPanel:visible").get_by_text("Repair lesson").click()
+    lesson(page).get_by_role("toolbar").get_by_text("Repair lesson").click()
     expect(page.get_by_text("with your answers kept")).to_be_visible()
     expect(cell(page, "heldout-seed")).to_contain_text("SEED = 1")
     page.get_by_role("tab", name="Welcome.ipynb").click()
     page.get_by_role("link", name=re.compile(r"^1 of \d+ right$")).click()
-    expect(page.locator(".jp-NotebookPanel:visible .jp-mod-active")).to_contain_text("Quiz 1")
+    expect(lesson(page).locator(".jp-Cell.jp-mod-active")).to_contain_text("Quiz 1")
 
 
 def test_a_slider_moves_its_figure_and_leaves_a_still_one(page, lab):

@@ -24,6 +24,14 @@ async function ask(route, body) {
 
 const save = (panel) => panel.context.model.dirty && panel.context.save();
 
+// When two saves overlap, JupyterLab takes the first for someone else's change to the file.
+function saveInTurn(context) {
+  const original = context.save.bind(context);
+  const saveNow = () => original();
+  let last = Promise.resolve();
+  context.save = () => (last = last.then(saveNow, saveNow));
+}
+
 async function refreshWelcome(welcome) {
   await Promise.allSettled(notebooks().filter((panel) => panel !== welcome).map(save));
   const { markdown } = await ask("welcome");
@@ -89,6 +97,7 @@ async function tend(panel) {
   if (!isNotebook(panel)) return;
   if (!tended.has(panel)) {
     tended.add(panel);
+    saveInTurn(panel.context);
     panel.content.modelContentChanged.connect(() => tendText(panel));
   }
   await panel.context.ready;
