@@ -11,19 +11,12 @@ from heldout_grader.authoring.validate import validate
 from heldout_grader.authoring.welcome import welcome_text
 from heldout_grader.marking.mark import mark
 from heldout_grader.marking.workers import Workers
-from heldout_grader.sandbox.confinement import why_unavailable
 from heldout_grader.submission.reading import read_submission
 
 MASTERS = [read_master(path) for path in course.masters()]
 each_lesson = pytest.mark.parametrize(
     "master", [master for master in MASTERS if master.has_exercises], ids=lambda m: m.name
 )
-
-
-@pytest.fixture(scope="session")
-def workers():
-    with Workers(sandbox=why_unavailable() is None) as started:
-        yield started
 
 
 @each_lesson
@@ -50,6 +43,7 @@ def test_skipping_cells_leaves_the_marks_of_a_full_run(master, workers):
         for n, (name, variants) in enumerate(typed_answers_of(master).items())
     }
     submitted = read_submission(json.dumps(student_notebook(key, typed)).encode(), "a.ipynb")
-    full = mark(submitted, key, workers, every_cell=True)
-    assert mark(submitted, key, workers).verdicts == full.verdicts
+    files = master.paths_of(key.files)
+    full = mark(submitted, key, workers, files=files, every_cell=True)
+    assert mark(submitted, key, workers, files=files).verdicts == full.verdicts
     assert 0 < full.score < key.max_score
