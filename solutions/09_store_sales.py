@@ -579,7 +579,8 @@ short_train, short_test = ho.time_split(short, "Date", at="2015-06-01")
 table = forecasts.apply(scores)
 assert table.idxmin(axis=1).eq("3").all() and forecasts["3"].round(4).nunique() < 30
 assert (scores(test["Store"].map(store_means)) < table["3"]).all()
-assert store_means.groupby(store_types).transform("mean").var() < 0.15 * store_means.var()
+type_means = store_means.groupby(store_types, observed=True).transform("mean")
+assert type_means.var() < 0.15 * store_means.var()
 
 # %% [markdown]
 # ### Exercise: Leak on purpose
