@@ -403,8 +403,9 @@ exercise.written(
 # answers. When you come back another day, Python will have forgotten everything, so run the cells
 # from the top again.
 #
-# Python remembers everything you have run, even from cells that you have since changed or deleted.
-# Marking starts afresh, and runs your saved notebook from the top. So when you have finished:
+# Within one sitting, though, Python remembers everything you have run, even from cells that you
+# have since changed or deleted. Marking starts afresh, and runs your saved notebook from the top.
+# So when you have finished:
 #
 # 1. Choose *Kernel → Restart Kernel and Run All Cells*, and read the summary at the end.
 # 2. Save, with **Ctrl+S** (**Cmd+S** on a Mac).
