@@ -163,6 +163,11 @@ def test_an_attempt_that_stores_nothing_is_named(notebook, name, code, words):
     assert words in notebook.answer(name, code)
 
 
+def test_a_helper_in_another_answer_is_no_misspelling(notebook):
+    notebook.answer("means", "errors = 1\nmeans = 2")
+    assert "Not attempted" in notebook.answer("error", "error = ...")
+
+
 def test_an_answer_that_its_cell_no_longer_stores_is_not_right(notebook):
     notebook.answer("quiz")
     assert "You made `quizz`" in notebook.answer("quiz", 'quizz = "b"')

@@ -106,7 +106,10 @@ class Session:
         code = (c for c in self.key.cells if c.role in {Role.WORKED, Role.SEED, Role.ANSWER})
         lessons = {name for cell in code for name in flow_of(cell.source).binds}
         latest = {run.cell: run for run in self.runs}.values()
-        return closest(name, {made for run in latest for made in run.made} - lessons, 0.85)
+        # A helper in another exercise's answer is no attempt at this one.
+        others = self.homes.keys() - {name}
+        made = {made for run in latest if not run.made & others for made in run.made}
+        return closest(name, made - lessons, 0.85)
 
     def _nothing_stored(self, exercise: Exercise, runs: list[Run]) -> Verdict:
         name = exercise.name
