@@ -34,6 +34,6 @@ def demo(
             assignment, _ = find_or_release(lesson, folder / "course", workers)
             print(f"A simulated class hands in {assignment.name}, in {folder / 'submissions'}.")
             assignment.keep_roster(write_class(assignment, folder))
-            grade_and_report(assignment, folder / "submissions", workers, Limits())
+            grade_and_report(assignment, [folder / "submissions"], workers, Limits())
     if browser:
         webbrowser.open(assignment.report.resolve().as_uri())

@@ -1,5 +1,6 @@
 """`heldout grade`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,22 +27,37 @@ def start_workers(sandbox: bool, hidden: list[Path]) -> "Workers":
 
 
 def grade_and_report(
-    assignment: "Assignment", source: Path, workers: "Workers", limits: Limits, again: bool = False
+    assignment: "Assignment",
+    sources: Sequence[Path],
+    workers: "Workers",
+    limits: Limits,
+    again: bool = False,
+    layout: str | None = None,
+    same_students: bool = False,
 ) -> None:
     from rich import progress
 
+    from heldout_grader.classroom.grading.owners import kept_table, under_earlier_ids
     from heldout_grader.classroom.grading.whole_class import grade_class
     from heldout_grader.classroom.intake.collecting import collect
+    from heldout_grader.classroom.intake.namesakes import Register
+    from heldout_grader.classroom.store.records import forget, load_records
 
-    intake = collect(source, assignment.name)
+    earlier, roster = list(load_records(assignment).values()), kept_table(assignment.roster)
+    register = Register(earlier, list(roster.students.values()) if roster else [], same_students)
+    intake = collect(sources, assignment.name, layout, register)
+    submissions = under_earlier_ids(assignment, intake.submissions, earlier)
+    for student in register.merged:
+        forget(assignment, student)
     print(f"Found {len(intake.submissions)} submissions ({intake.layout} layout).")
     columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
     with progress.Progress("Grading", *columns, transient=True, refresh_per_second=4) as bar:
         task = bar.add_task("", total=len(intake.submissions))
         run = grade_class(
-            assignment, intake.submissions, workers, limits, again, lambda: bar.advance(task)
+            assignment, submissions, workers, limits, again, lambda: bar.advance(task)
         )
     print(f"Graded {run.graded}; {run.unchanged} unchanged since the last run.")
+    say_list("Namesakes", register.notes)
     say_list("Files left out", intake.strays)
     say_list("Graded earlier, not among these, and kept", run.absent)
     say_list("Changed automatic marks", run.changes)
@@ -52,12 +68,25 @@ def grade(
     lesson: Lesson,
     course: Course,
     submissions: Annotated[
-        Path | None,
-        typer.Argument(help="A download or a folder. Default: DIR/submitted.", exists=True),
+        list[Path] | None,
+        typer.Argument(
+            help="Downloads or folders, one for each section. Default: DIR/submitted.", exists=True
+        ),
     ] = None,
     roster: Annotated[
         Path | None, typer.Option(help="A class list or gradebook, to find who is missing.")
     ] = None,
+    groups: Annotated[
+        Path | None, typer.Option(help="A table of who is in which team. Each gets its mark.")
+    ] = None,
+    layout: Annotated[
+        str | None,
+        typer.Option(help="The LMS that named the files, or plain, if there is any doubt."),
+    ] = None,
+    same_students: Annotated[
+        bool,
+        typer.Option("--same-students", help="A name seen in another download is no namesake's."),
+    ] = False,
     no_sandbox: NoSandbox = False,
     cell_seconds: Annotated[
         float, typer.Option(help="Time for one cell.", min=1)
@@ -72,13 +101,16 @@ def grade(
     again: Annotated[bool, typer.Option("--again", help="Grade unchanged files too.")] = False,
 ) -> None:
     """Grade a class: marks, feedback pages and a report."""
-    source = submissions or course / "submitted"
-    if not source.exists():
-        raise UserError(f"There is no {source}. Name the download or folder to grade.")
-    if course.resolve().is_relative_to(source.resolve()) and not (source / "submitted").is_dir():
-        raise UserError(f"The course folder must lie outside the submissions in {source}.")
+    sources = submissions or [course / "submitted"]
+    for source in sources:
+        if not source.exists():
+            raise UserError(f"There is no {source}. Name the download or folder to grade.")
+        holds_course = course.resolve().is_relative_to(source.resolve())
+        if holds_course and not (source / "submitted").is_dir():
+            raise UserError(f"The course folder must lie outside the submissions in {source}.")
     # First, so that they warm up while everything else is imported.
-    with start_workers(not no_sandbox, [course, source]) as workers:
+    with start_workers(not no_sandbox, [course, *sources]) as workers:
+        from heldout_grader.classroom.grading.owners import keep_groups
         from heldout_grader.classroom.release.finding import find_or_release
         from heldout_grader.classroom.store.folder import sole_use
 
@@ -91,9 +123,19 @@ def grade(
                 assignment.save()
             if roster:
                 assignment.keep_roster(roster)
+            if groups:
+                keep_groups(assignment, groups)
             limits = Limits(cell_seconds, notebook_seconds, memory * MEGABYTE)
             try:
-                grade_and_report(assignment, source, workers, limits, again)
+                grade_and_report(
+                    assignment,
+                    sources,
+                    workers,
+                    limits,
+                    again,
+                    layout and layout.lower(),
+                    same_students,
+                )
             except KeyboardInterrupt:
                 print("\nStopped. Run the same command again to go on from here.")
                 raise

@@ -26,6 +26,7 @@ def say_list(heading: str, lines: Iterable[str]) -> None:
 
 
 def publish_and_report(assignment: "Assignment") -> "list[Standing]":
+    from heldout_grader.classroom.grading.standings import one_for_each_work
     from heldout_grader.classroom.reports.publishing import publish
 
     standings, unmatched = publish(assignment)
@@ -47,7 +48,7 @@ def publish_and_report(assignment: "Assignment") -> "list[Standing]":
     counts = Counter(each.status for each in standings)
     statuses = ("graded", "repaired", "attention", "missing")
     print(f"\n{assignment.name}:", ", ".join(f"{counts[name]} {name}" for name in statuses))
-    if unmarked := sum(len(each.unmarked) for each in standings):
+    if unmarked := sum(len(each.unmarked) for each in one_for_each_work(standings)):
         print(
             f"Written answers still unmarked: {unmarked}. Mark them with "
             f"`heldout mark {assignment.name} --course {assignment.root}`."

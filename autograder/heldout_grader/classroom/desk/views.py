@@ -13,7 +13,7 @@ from heldout_grader.classroom.grading.markup import code_html, lesson_html
 from heldout_grader.classroom.grading.outcomes import known_mistake
 from heldout_grader.classroom.grading.rubrics import Item, rubric_of, worded_for
 from heldout_grader.classroom.grading.rulings import Group, groups_of
-from heldout_grader.classroom.grading.standings import standings_of
+from heldout_grader.classroom.grading.standings import one_for_each_work, standings_of
 from heldout_grader.classroom.reports.questions import questions_of
 from heldout_grader.classroom.store.hand_marks import Note
 from heldout_grader.classroom.store.records import Record, load_work
@@ -25,7 +25,7 @@ MOST_EXAMPLES = 8
 
 
 def overview(desk: Desk) -> View:
-    standings, _ = standings_of(desk.assignment)
+    standings = one_for_each_work(standings_of(desk.assignment)[0])
     dropped = desk.book.dropped()
     conflicts = Counter(name for name, _ in desk.book.notes(Note.CONFLICT))
     exercises = [
@@ -46,7 +46,11 @@ def overview(desk: Desk) -> View:
         for exercise in desk.assignment.key.exercises
     ]
     attention = [
-        {"handle": desk.handle(s.id), "label": s.label, "html": message_html(" ".join(s.concerns))}
+        {
+            "handle": desk.handle(s.work_id),
+            "label": s.team or s.label,
+            "html": message_html(" ".join(s.concerns)),
+        }
         for s in standings
         if s.concerns
     ]

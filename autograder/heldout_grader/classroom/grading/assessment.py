@@ -114,6 +114,8 @@ def assess(
         late=submission.late,
         secret=submission.secret,
         notes=list(submission.notes),
+        source=submission.source,
+        members=submission.members,
     )
     clock = Clock(limits)
     try:

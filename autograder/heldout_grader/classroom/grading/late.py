@@ -1,15 +1,16 @@
 """The late policy of a lesson, and what it costs a submission."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil import parser
 
-from heldout_grader.classroom.store.students import Student, find_student
+from heldout_grader.classroom.store.records import Record
+from heldout_grader.classroom.store.students import Student, find_student, match
 from heldout_grader.errors import UserError
 from heldout_grader.versioned import read_versioned, write_versioned
 
@@ -22,18 +23,29 @@ _OFFSET = re.compile(
 
 @dataclass(frozen=True)
 class Policy:
-    """Deadlines carry their zone. `extensions` is keyed by student id."""
+    """Deadlines carry their zone. `extensions` is keyed by student id.
 
-    due: datetime
+    `times` serve where a download has none. Without any, work flagged late loses `flat_percent`.
+    """
+
+    due: datetime | None
     percent_per_day: float = 0
     extensions: Mapping[str, datetime] = field(default_factory=dict)
+    flat_percent: float = 0
+    times: Sequence[tuple[Student, datetime]] = ()
 
-    def describe(self) -> list[str]:
-        return [
-            f"Due {_spell(self.due)}.",
-            f"Each day or part of a day late costs {self.percent_per_day:g}% of the marks earned.",
-            *(f"{student} has until {_spell(due)}." for student, due in self.extensions.items()),
-        ]
+    def describe(self) -> Iterator[str]:
+        if self.due:
+            yield f"Due {_spell(self.due)}."
+            rate = self.percent_per_day
+            yield f"Each day or part of a day late costs {rate:g}% of the marks earned."
+        if self.flat_percent or not self.due:
+            yield f"Work that is flagged late, and has no time, loses {self.flat_percent:g}%."
+        if self.times:
+            yield f"A table gives {len(self.times)} times of submission."
+        yield from (
+            f"{student} has until {_spell(due)}." for student, due in self.extensions.items()
+        )
 
 
 @dataclass(frozen=True)
@@ -53,9 +65,13 @@ def lateness(
     policy: Policy | None, student: str, timestamp: datetime | None, flagged: bool = False
 ) -> Lateness:
     """A timestamp without a zone is read on the clock of the due date's zone."""
-    if policy is None or timestamp is None:
+    if policy is None or policy.due is None or timestamp is None:
         if not flagged:
             return Lateness(None)
+        if policy and student in policy.extensions:
+            return Lateness(None, note="Flagged late by the LMS, but has an extension: no penalty.")
+        if policy and (flat := policy.flat_percent):
+            return Lateness(None, flat, f"Flagged late by the LMS: {flat:g}% off.")
         return Lateness(None, note="Flagged late by the LMS, which gives no time: no penalty.")
     if timestamp.tzinfo is None:
         timestamp = timestamp.replace(tzinfo=policy.due.tzinfo)
@@ -73,22 +89,67 @@ def lateness(
     return Lateness(days, percent, note)
 
 
+def lateness_of(
+    policy: Policy | None, present: Sequence[tuple[Student, Record]], missing: Sequence[Student]
+) -> tuple[dict[str, Lateness], list[str]]:
+    """By record, with notes on what fitted nobody. A team has its members' latest of each."""
+    students = [*(student for student, _ in present), *missing]
+    work_of = {student.id: record.id for student, record in present}
+    extensions: dict[str, datetime] = {}
+    times: dict[str, datetime] = {}
+    notes = []
+
+    def keep_latest(found: dict[str, datetime], student: Student, time: datetime) -> None:
+        if work := work_of.get(student.id):
+            found[work] = max(time, found.get(work, time))
+
+    if policy and policy.due:
+        # An extension may have been granted, by roster id or name, before the work came in.
+        for typed, due in policy.extensions.items():
+            try:
+                keep_latest(extensions, find_student(typed, students), due)
+            except UserError as cause:
+                notes.append(f"An extension was not applied. {cause}")
+        listed = {repr(student): student for student, _ in policy.times}
+        pairs = match(list(listed.values()), students).pairs
+        whose = {who: students[pairs[i]] for i, who in enumerate(listed) if i in pairs}
+        for student, time in policy.times:
+            if known := whose.get(repr(student)):
+                keep_latest(times, known, time.replace(tzinfo=time.tzinfo or policy.due.tzinfo))
+            else:
+                notes.append(f"The time for {student.label} fits no one student, and was not used.")
+        policy = replace(policy, extensions=extensions)
+    return {
+        record.id: lateness(
+            policy, record.id, record.timestamp or times.get(record.id), record.late
+        )
+        for _, record in present
+    }, notes
+
+
 def update_policy(
     policy: Policy | None,
     *,
     due: str | None = None,
     per_day: str | None = None,
     extend: Sequence[str] = (),
+    flat: str | None = None,
+    times: Sequence[tuple[Student, datetime]] | None = None,
     students: Sequence[Student] = (),
 ) -> Policy:
     """Applies what an instructor typed. With `students`, an extension must name one of them."""
+    before = policy or Policy(None)
+    if flat is not None:
+        before = replace(before, flat_percent=_parse_percent(flat))
+    if times is not None:
+        before = replace(before, times=times)
+    deadline = before.due
     if due is not None:
-        deadline = parse_deadline(due, policy.due.tzinfo if policy else None)
-    elif policy:
-        deadline = policy.due
-    else:
+        deadline = parse_deadline(due, deadline.tzinfo if deadline else None)
+    if not deadline:
+        if (policy or flat is not None) and not (extend or times or per_day):
+            return before
         raise UserError(f"This lesson has no due date yet. Give one, as in --due {_EXAMPLE}.")
-    before = policy or Policy(deadline)
     extensions = dict(before.extensions)
     for text in extend:
         student, _, when = (part.strip() for part in text.rpartition("="))
@@ -103,12 +164,12 @@ def update_policy(
         if extensions[student].timestamp() < deadline.timestamp():
             raise UserError(f"The extension {text!r} ends before {_spell(deadline)}.")
     percent = before.percent_per_day if per_day is None else _parse_percent(per_day)
-    return Policy(deadline, percent, extensions)
+    return replace(before, due=deadline, percent_per_day=percent, extensions=extensions)
 
 
 def parse_deadline(text: str, zone: tzinfo | None = None, at: datetime | None = None) -> datetime:
     """`zone` serves if the text names none. A bare date takes the time of `at`, or else 23:59."""
-    clock, named = _split_zone(text.strip())
+    clock, named = split_zone(text.strip())
     local = _parse_clock(clock, at)
     zone = named or zone
     if zone is None:
@@ -124,7 +185,9 @@ def parse_deadline(text: str, zone: tzinfo | None = None, at: datetime | None = 
 
 def save_policy(policy: Policy, path: Path) -> None:
     stored = {
-        "due": _spell(policy.due),
+        "due": policy.due and _spell(policy.due),
+        "flat_percent": policy.flat_percent,
+        "times": [[asdict(student), time.isoformat()] for student, time in policy.times],
         "percent_per_day": policy.percent_per_day,
         "extensions": {student: _spell(due) for student, due in policy.extensions.items()},
     }
@@ -138,9 +201,11 @@ def load_policy(path: Path) -> Policy | None:
     stored = read_versioned(path)
     try:
         return Policy(
-            parse_deadline(stored["due"]),
+            stored["due"] and parse_deadline(stored["due"]),
             _parse_percent(str(stored["percent_per_day"])),
             {student: parse_deadline(due) for student, due in stored["extensions"].items()},
+            _parse_percent(str(stored.get("flat_percent", 0))),
+            [(Student(**who), datetime.fromisoformat(at)) for who, at in stored.get("times", [])],
         )
     except (ValueError, KeyError, TypeError, AttributeError, UserError) as error:
         raise UserError(f"The late policy in {path} cannot be read: {error}") from error
@@ -153,11 +218,11 @@ def _spell(deadline: datetime) -> str:
 def _parse_percent(text: str) -> float:
     found = re.fullmatch(r"\s*(\d*[.,]?\d+)\s*%?\s*", text)
     if not found or (percent := float(found[1].replace(",", "."))) > 100:
-        raise UserError(f"The penalty per day must be a percentage from 0 to 100, not {text!r}.")
+        raise UserError(f"A penalty must be a percentage from 0 to 100, not {text!r}.")
     return percent
 
 
-def _split_zone(text: str) -> tuple[str, tzinfo | None]:
+def split_zone(text: str) -> tuple[str, tzinfo | None]:
     if found := _NAMED_ZONE.search(text):
         return text[: found.start()], _named_zone(found[1])
     if (found := _OFFSET.search(text)) and found[0]:

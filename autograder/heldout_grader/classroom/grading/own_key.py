@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from heldout_grader.answers.key import Key, tidy_id
 from heldout_grader.authoring.derive import personal_key
-from heldout_grader.classroom.lms.roster import read_roster, take_attendance
+from heldout_grader.classroom.grading.owners import owners_of
+from heldout_grader.classroom.intake.collecting import Submission
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.classroom.store.records import Record
 from heldout_grader.classroom.store.students import Student, fold
@@ -57,17 +58,19 @@ def shared_ids(records: Sequence[Record]) -> dict[str, list[str]]:
 class ClassList:
     """Everyone who handed in or is on the roster, with all the ids that each is known by."""
 
-    def __init__(self, assignment: Assignment, handed_in: Sequence[Student]) -> None:
+    def __init__(self, assignment: Assignment, handed_in: Sequence[Record | Submission]) -> None:
         self.assignment = assignment
-        self._students = {student.id: student for student in handed_in}
+        works = {work.id: work for work in handed_in}
+        # A team may answer the questions of any of its members.
+        self._students: dict[str, list[Student]] = {id: [work] for id, work in works.items()}
         absent = []
-        if assignment.key.variants and assignment.roster.exists():
-            attendance = take_attendance(read_roster(assignment.roster), [*self._students.values()])
-            absent = attendance.missing
-            for own_id, listed in attendance.listed.items():
-                identifiers = {**listed.identifiers, **self._students[own_id].identifiers}
-                self._students[own_id] = Student(own_id, listed.name, identifiers)
-        everyone = [*self._students.values(), *absent]
+        if assignment.key.variants:
+            owners = owners_of(assignment, list(works.values()))
+            absent = owners.missing
+            self._students |= {work.id: [] for _, work in owners.present}
+            for student, work in owners.present:
+                self._students[work.id].append(student)
+        everyone = [*(each for team in self._students.values() for each in team), *absent]
         self._taken = {spelling for student in everyone for spelling in _spellings(student)}
 
     def still_stands(self, record: Record) -> bool:
@@ -79,7 +82,9 @@ class ClassList:
         return (marked_id, concerns) == (record.marked_id, said)
 
     def is_own(self, typed: str, student_id: str) -> bool:
-        return bool(typed) and _plain(typed) in _spellings(self._students[student_id])
+        return bool(typed) and any(
+            _plain(typed) in _spellings(student) for student in self._students[student_id]
+        )
 
     def id_to_mark(self, typed: str, student_id: str) -> tuple[str, list[str]]:
         """The id whose questions count for this student, and any concern about it."""
@@ -87,7 +92,7 @@ class ClassList:
         if not self.assignment.key.variants:
             differs = self.assignment.personal != bool(typed)
             return typed, [NOT_PERSONAL if typed else NO_ID] if differs else []
-        student = self._students[student_id]
+        student = self._students[student_id][0]
         if self.is_own(typed, student_id):
             return typed, []
         known = [student.identifiers[kind] for kind in TYPED_KINDS if kind in student.identifiers]

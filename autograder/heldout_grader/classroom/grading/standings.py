@@ -2,22 +2,21 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from heldout_grader.answers.key import Exercise, Key
-from heldout_grader.classroom.grading.late import Policy, lateness, load_policy
+from heldout_grader.classroom.grading.late import Lateness, lateness_of, load_policy
 from heldout_grader.classroom.grading.own_key import shared_ids
+from heldout_grader.classroom.grading.owners import owners_of
 from heldout_grader.classroom.grading.rubrics import Item, rubric_of, score_of, worded_for
 from heldout_grader.classroom.grading.rulings import apply_rulings
-from heldout_grader.classroom.lms.roster import Attendance, read_roster, take_attendance
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.classroom.store.hand_marks import HandMarks, Note
 from heldout_grader.classroom.store.nbgrader_db import Entry
 from heldout_grader.classroom.store.records import Outcome, Record, load_records
-from heldout_grader.classroom.store.students import Student, find_student
-from heldout_grader.errors import UserError
+from heldout_grader.classroom.store.students import Student
 
 NOTHING = "Nothing was handed in."
 OUTDATED = "The lesson has changed since this was marked. Grade this student's file again."
@@ -43,6 +42,12 @@ class Standing(Student):
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     # For an answer that was marked by its rubric: each item, and whether it was met.
     rubrics: dict[str, list[tuple[Item, bool]]] = field(default_factory=dict)
+    team: str = ""
+
+    @property
+    def work_id(self) -> str:
+        """The id in the gradebook, which a team's members share."""
+        return self.record.id if self.record else self.id
 
     @property
     def earned(self) -> float:
@@ -94,6 +99,11 @@ class _Decisions:
         }
 
 
+def one_for_each_work(standings: Iterable[Standing]) -> list[Standing]:
+    """One member stands for each team. Whoever handed in nothing is left out."""
+    return list({each.work_id: each for each in standings if each.record}.values())
+
+
 def counted_key(assignment: Assignment) -> Key:
     """The key without the exercises that were dropped. Totals and maxima come from this."""
     dropped = HandMarks(assignment.gradebook, assignment.name).dropped()
@@ -125,7 +135,8 @@ def _standing(
     record: Record,
     entries: dict[str, Entry],
     assignment: Assignment,
-    policy: Policy | None,
+    late: Lateness,
+    team: str,
     decisions: _Decisions,
 ) -> Standing:
     key = decisions.key
@@ -142,7 +153,7 @@ def _standing(
         if (e.name, record.id) in decisions.conflicts
     ]
     concerns = decisions.open_concerns(record.id, concerns)
-    late = lateness(policy, record.id, record.timestamp, record.late)
+    about_team = team and f"This is the work of the team {team}."
     score = written = penalty = total = None
     unmarked = []
     if None not in checked and (autos or any(mark is not None for mark in points.values())):
@@ -165,7 +176,8 @@ def _standing(
         total=total,
         unmarked=unmarked,
         concerns=concerns,
-        notes=[*record.repairs, *record.notes, *([late.note] if late.note else [])],
+        notes=[*record.repairs, *record.notes, *filter(None, [late.note, about_team])],
+        team=team,
         outcomes={name: record.outcomes[name] for name in points if name in autos},
         rubrics=decisions.rubrics_met(
             record.id, assignment.key.for_student(record.marked_id), entries
@@ -173,34 +185,13 @@ def _standing(
     )
 
 
-def _with_known_ids(policy: Policy, students: list[Student]) -> tuple[Policy, list[str]]:
-    """An extension may have been granted, by roster id or name, before the work came in."""
-    extensions, notes = {}, []
-    for typed, due in policy.extensions.items():
-        try:
-            extensions[find_student(typed, students).id] = due
-        except UserError as cause:
-            notes.append(f"An extension was not applied. {cause}")
-    return replace(policy, extensions=extensions), notes
-
-
-def _as_listed(record: Record, listed: Student) -> Student:
-    name = record.name if listed.name in ("", listed.id) else listed.name
-    return Student(record.id, name, {**listed.identifiers, **record.identifiers})
-
-
 def standings_of(assignment: Assignment) -> tuple[list[Standing], list[str]]:
     """Everyone who handed in or is on the roster, and notes on whoever could not be matched."""
     records = list(load_records(assignment).values())
-    attendance = Attendance({}, [], [])
-    if assignment.roster.exists():
-        attendance = take_attendance(read_roster(assignment.roster), records)
     shared = shared_ids(records)
     records = [replace(r, concerns=[*r.concerns, *shared.get(r.id, [])]) for r in records]
-    students = [_as_listed(record, attendance.listed.get(record.id, record)) for record in records]
-    policy, notes = load_policy(assignment.late_policy), list[str]()
-    if policy:
-        policy, notes = _with_known_ids(policy, [*students, *attendance.missing])
+    owners = owners_of(assignment, records)
+    late, notes = lateness_of(load_policy(assignment.late_policy), owners.present, owners.missing)
     book, key = HandMarks(assignment.gradebook, assignment.name), counted_key(assignment)
     with book.together():
         apply_rulings(assignment.key, records, book)
@@ -215,11 +206,14 @@ def standings_of(assignment: Assignment) -> tuple[list[Standing], list[str]]:
             book.notes(Note.CONFLICT),
         )
     standings = [
-        _standing(student, record, entries.get(record.id, {}), assignment, policy, decisions)
-        for student, record in zip(students, records, strict=True)
+        _standing(
+            *(student, record, entries.get(record.id, {}), assignment),
+            *(late[record.id], owners.teams.get(record.id, ""), decisions),
+        )
+        for student, record in owners.present
     ]
     standings += [
         Standing(absent.id, absent.name, absent.identifiers, "missing", notes=[NOTHING])
-        for absent in attendance.missing
+        for absent in owners.missing
     ]
-    return sorted(standings, key=lambda each: each.id), [*attendance.notes, *notes]
+    return sorted(standings, key=lambda each: each.id), [*owners.notes, *notes]

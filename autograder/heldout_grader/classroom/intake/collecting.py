@@ -2,20 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
 from heldout_grader.classroom.intake.archives import Entry, StudentZips, list_download
-from heldout_grader.classroom.intake.layouts import (
+from heldout_grader.classroom.intake.claims import (
     NBGRADER_SECRET,
     NBGRADER_TIMESTAMP,
     Claim,
-    recognise,
+    Claims,
+    keys_of,
 )
-from heldout_grader.classroom.store.students import Student, safe_ids
+from heldout_grader.classroom.intake.layouts import PLAIN, recognise
+from heldout_grader.classroom.intake.namesakes import Register
+from heldout_grader.classroom.lms.system import Download
+from heldout_grader.classroom.store.students import Author, safe_ids
 from heldout_grader.errors import UserError
 
 MAX_CANDIDATES = 50
@@ -42,7 +46,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Submission(Student):
+class Submission(Author):
     """One student's files, best first. `problem` says why there is nothing to run, if refused.
 
     A `timestamp` without a zone is a wall-clock time in the course's own zone.
@@ -66,28 +70,48 @@ class Intake:
     strays: tuple[str, ...]
 
 
-def collect(source: Path, lesson: str) -> Intake:
-    """Lists the submissions in a folder, a zip or a single file, and changes nothing there."""
+def collect(
+    sources: Sequence[Path],
+    lesson: str,
+    layout: str | None = None,
+    register: Register | None = None,
+) -> Intake:
+    """Lists the submissions in folders, zips or single files, and changes nothing there."""
+    register = register or Register()
+    origins = {author.id: author.source for author in register.earlier}
+    files: dict[str, list[tuple[Entry, Claim]]] = defaultdict(list)
+    layouts, strays = [], []
+    for source in dict.fromkeys(path.resolve() for path in sources):
+        found, claims = _read_download(source, lesson, layout)
+        keys = keys_of(claims)
+        left = [e.fault or f"{e.name} belongs to no student." for e, claim in claims if not claim]
+        if not keys:
+            raise UserError(" ".join([f"{source} holds no submissions of {lesson}.", *left[:5]]))
+        ids = register.ids(keys, source) if found == PLAIN else safe_ids(keys)
+        own = defaultdict(list)
+        for entry, claim in claims:
+            if claim:
+                own[ids[claim.key]].append((entry, claim))
+        for id, theirs in own.items():
+            # Of two files that are otherwise alike, that in the download named last counts.
+            files[id] = theirs + files[id]
+            origins.setdefault(id, str(source))
+        layouts.append(found)
+        strays += left
+    submissions = tuple(_submission(id, files[id], lesson, origins[id]) for id in sorted(files))
+    return Intake(" and ".join(dict.fromkeys(layouts)), submissions, tuple(strays))
+
+
+def _read_download(source: Path, lesson: str, layout: str | None) -> tuple[str, Claims]:
     if (source / "nbgrader_config.py").is_file() and (source / "submitted").is_dir():
         source = source / "submitted"
     entries = list_download(source)
-    layout, claims = recognise(entries, lesson, source.resolve().stem)
-    if source.is_file() and source.suffix.lower() != ".zip" and not claims[0][1]:
+    if source.is_dir() and not layout:
+        _refuse_zipped_class(source, entries, lesson)
+    found, claims = recognise(Download(entries, lesson, source.stem), layout)
+    if source.is_file() and source.suffix.lower() != ".zip" and not keys_of(claims):
         claims = [(entries[0], Claim(source.stem, source.stem, {"id": source.stem}))]
-    files = defaultdict(list)
-    strays = []
-    for entry, claim in claims:
-        if claim:
-            files[claim.key].append((entry, claim))
-        elif (layout, entry.name) != ("brightspace", "index.html"):
-            strays.append(entry.fault or f"{entry.name} belongs to no student.")
-    if not files:
-        raise UserError(" ".join([f"{source} holds no submissions of {lesson}.", *strays[:5]]))
-    if source.is_dir():
-        _refuse_zipped_class(source, [entry for entry, claim in claims if claim], lesson)
-    ids = safe_ids(files)
-    submissions = tuple(_submission(ids[key], files[key], lesson) for key in sorted(files))
-    return Intake(layout, submissions, tuple(strays))
+    return found, claims
 
 
 def collect_one(folder: Path, lesson: str) -> Submission:
@@ -100,17 +124,20 @@ def collect_one(folder: Path, lesson: str) -> Submission:
 
 def _refuse_zipped_class(source: Path, entries: list[Entry], lesson: str) -> None:
     """A folder that holds just the download would otherwise pass for a class of one."""
-    if len(entries) == 1 and entries[0].is_zip and not entries[0].fault:
-        path = source / entries[0].name
+    work = [entry for entry in entries if entry.is_zip or _kind(entry) != "other"]
+    if len(work) == 1 and work[0].is_zip and not work[0].refusal:
+        path = source / work[0].name
         try:
-            layout, claims = recognise(list_download(path), lesson, path.stem)
+            layout, claims = recognise(Download(list_download(path), lesson, path.stem))
         except UserError:
             return
-        if layout != "plain" and len({claim.key for _, claim in claims if claim}) > 1:
+        if layout != PLAIN and len(keys_of(claims)) > 1:
             raise UserError(f"{path} is a whole {layout} download. Grade that file itself.")
 
 
-def _submission(id: str, files: list[tuple[Entry, Claim]], lesson: str) -> Submission:
+def _submission(
+    id: str, files: list[tuple[Entry, Claim]], lesson: str, source: str = ""
+) -> Submission:
     zips = StudentZips()
     work = [
         (entry, claim)
@@ -168,6 +195,8 @@ def _submission(id: str, files: list[tuple[Entry, Claim]], lesson: str) -> Submi
         secret=receipts[NBGRADER_SECRET].peek() if NBGRADER_SECRET in receipts else None,
         notes=tuple(notes),
         problem=problem,
+        source=source,
+        members=latest.members,
     )
 
 
@@ -190,7 +219,7 @@ def _rank(
     name = entry.parts[-1].lower()
     copy = COPY_NUMBER.search(name)
     return (
-        claim.timestamp or datetime.min,
+        (claim.timestamp or datetime.min).replace(tzinfo=None),
         -_KINDS.index(_kind(entry)),
         claim.upload_order,
         lesson.lower() in name,

@@ -2,16 +2,24 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from heldout_grader.classroom.store.sheets import Sheet, read_sheet
-from heldout_grader.classroom.store.students import Student, fold, match, safe_ids
+from heldout_grader.classroom.lms.system import Item, Row, Shape, Table, gives_points
+from heldout_grader.classroom.lms.systems import SYSTEMS
+from heldout_grader.classroom.store.sheets import Sheet, read_sheets
+from heldout_grader.classroom.store.students import (
+    PUBLIC_KINDS,
+    Student,
+    match,
+    squash,
+    with_free_ids,
+)
 from heldout_grader.errors import UserError
 
+# An instructor's own table has no fixed shape, so there the headings must say what a column is.
 _HEADINGS = {
     "username": "username user login loginid sisloginid netid userid anmeldename",
     "id": "id identifier studentid studentnumber studentno idnumber sisuserid orgdefinedid sid "
@@ -20,13 +28,10 @@ _HEADINGS = {
     "name": "name student students fullname studentname vollständigername nomcomplet",
     "first": "firstname givenname first vorname prénom",
     "last": "lastname surname familyname last nachname nom",
+    "team": "team teamname group groupname",
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
-_IDENTIFIERS = ("canvas", "moodle", "username", "id", "email")
-_MOODLE_PARTICIPANT = re.compile(
-    r"(?:part[ie]cip|teilnehm|deelnem|delta[gk]|uczestn|osallist|účastn|участн|参加者)\D*(\d+)",
-    re.I,
-)
+_NOT_IDENTIFIERS = ("name", "first", "last", "team")
 _HEADER_ROWS = 30
 
 
@@ -37,8 +42,16 @@ class Roster:
     sheet: Sheet
     layout: str
     header: int | None
-    identity_columns: frozenset[int]
+    shape: Shape
     students: dict[int, Student]
+
+    @cached_property
+    def identity_columns(self) -> set[int]:
+        return {index for role, index in self.shape.roles.items() if role != "team"}
+
+    @cached_property
+    def marks_columns(self) -> set[int]:
+        return {index for index, item in self.shape.items.items() if item.maximum}
 
 
 @dataclass(frozen=True)
@@ -51,30 +64,19 @@ class Attendance:
 
 
 def read_roster(path: Path) -> Roster:
-    sheet = read_sheet(path)
-    rows = {
-        number: [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in row]
-        for number, row in enumerate(sheet.rows)
-        if any(cell.strip() for cell in row)
-    }
-    header = _find_header(rows)
-    columns: dict[str, int]
-    if header is None:
-        layout, columns = "plain", {}
-        fields = {number: _bare_fields(row, path) for number, row in rows.items()}
-    else:
-        body = {n: row for n, row in rows.items() if n > header and row != rows[header]}
-        layout, columns = _identify_columns(rows[header], list(body.values()))
-        fields = {
-            number: {role: row[i] for role, i in columns.items() if i < len(row) and row[i]}
-            for number, row in body.items()
-        }
-    students = {n: student for n, row in fields.items() if (student := _student(row, layout))}
-    if not students:
+    """Of a workbook, the one sheet that has a header and students."""
+    sheets = list(read_sheets(path))
+    found = [roster for sheet in sheets if (roster := _with_header(sheet)) and roster.students]
+    if found[1:]:
+        tabs = " and ".join(repr(roster.sheet.tab) for roster in found)
+        raise UserError(f"{path} lists students on the sheets {tabs}. Save one by itself.")
+    if not found and sheets and not _with_header(sheets[0]):
+        fields = {n: _bare_fields(row, path) for n, row in _filled_rows(sheets[0]).items()}
+        students = {n: student for n, row in fields.items() if (student := _student(row))}
+        found = [Roster(sheets[0], "plain", None, Shape({}, {}), students)]
+    if not found or not found[0].students:
         raise UserError(f"{path} lists no students.")
-    headings = [] if header is None else rows[header]
-    identity = {i for i, heading in enumerate(headings) if _role(heading)} | {*columns.values()}
-    return Roster(sheet, layout, header, frozenset(identity), students)
+    return found[0]
 
 
 def take_attendance(roster: Roster, submissions: Sequence[Student]) -> Attendance:
@@ -97,56 +99,65 @@ def take_attendance(roster: Roster, submissions: Sequence[Student]) -> Attendanc
     present = {*found.pairs.values(), *(j for js in found.ambiguous.values() for j in js)}
     absent = [student for j, student in enumerate(enrolled) if j not in present]
     listed = {submissions[i].id: enrolled[j] for i, j in found.pairs.items()}
-    return Attendance(listed, _with_free_ids(absent, submissions), notes)
+    return Attendance(listed, with_free_ids(absent, (each.id for each in submissions)), notes)
 
 
-def _with_free_ids(absent: list[Student], submissions: Sequence[Student]) -> list[Student]:
-    uses = Counter(fold(submission.id) for submission in submissions)
-    keys = []
-    for student in absent:
-        uses[fold(student.id)] += 1
-        count = uses[fold(student.id)]
-        keys.append(student.id if count == 1 else f"{student.id} ({count})")
-    ids = safe_ids(keys)
-    return [replace(student, id=ids[key]) for student, key in zip(absent, keys, strict=True)]
+def _filled_rows(sheet: Sheet) -> dict[int, Row]:
+    def tidy(cell: str) -> str:
+        return unicodedata.normalize("NFC", re.sub(r"[^\S\n]+", " ", cell).strip())
+
+    rows = enumerate(sheet.rows)
+    return {number: list(map(tidy, row)) for number, row in rows if "".join(row).strip()}
 
 
-def squash(heading: str) -> str:
-    return re.sub(r"[\W_]", "", fold(heading))
+def _roles(header: Row) -> dict[str, int]:
+    named = [(_ROLES.get(squash(heading)), i) for i, heading in enumerate(header)]
+    return {role: i for role, i in reversed(named) if role}
 
 
-def _role(heading: str) -> str | None:
-    return _ROLES.get(squash(heading))
+def _own_shape(table: Table) -> Shape:
+    points = table.points()
+    items = {
+        i: Item(re.sub(r"\s*\((\d+|Real)\)$", "", heading), points.get(i, ""))
+        for i, heading in enumerate(table.header)
+        if heading and squash(heading) not in {*_ROLES, "section"}
+    }
+    return Shape(table.roles, items)
 
 
-def _find_header(rows: dict[int, list[str]]) -> int | None:
-    top = list(rows)[:_HEADER_ROWS]
-    for above, number in pairwise(top):
-        if len(rows[number]) > 3 and _MOODLE_PARTICIPANT.fullmatch(rows[number][0]):
-            return above
-    known = {n: (sum(bool(_role(c)) for c in rows[n]), sum(map(bool, rows[n]))) for n in top}
-    return max((n for n in top if known[n][0]), key=known.__getitem__, default=None)
+def _find_header(rows: dict[int, Row]) -> tuple[int, str, Shape] | None:
+    """The row at which some system's gradebook begins, or else that with most known headings."""
+    tables = {
+        number: Table(
+            rows[number],
+            [row for n, row in rows.items() if n > number and row != rows[number]],
+            _roles(rows[number]),
+        )
+        for number in list(rows)[:_HEADER_ROWS]
+    }
+    for number, table in tables.items():
+        for system in SYSTEMS.values():
+            if shape := system.shape(table):
+                return number, system.name, shape
+    headed = [number for number, table in tables.items() if table.roles.keys() - {"team"}]
+    if not headed:
+        return None
+    number = max(headed, key=lambda n: (len(tables[n].roles), sum(map(bool, rows[n]))))
+    return number, "plain", _own_shape(tables[number])
 
 
-def _identify_columns(header: list[str], body: list[list[str]]) -> tuple[str, dict[str, int]]:
-    headings = [squash(heading) for heading in header]
-    columns: dict[str, int] = {}
-    for i, heading in enumerate(header):
-        if role := _role(heading):
-            columns.setdefault(role, i)
-    if body and len(header) > 3 and _MOODLE_PARTICIPANT.fullmatch(body[0][0]):
-        return "moodle", {"name": 1} | {r: i for r, i in columns.items() if i} | {"moodle": 0}
-    if {"id", "section"} <= set(headings) and {"student", "sisloginid"} & set(headings):
-        columns["canvas"] = headings.index("id")
-        del columns["id"]
-        if "sisuserid" in headings:
-            columns["id"] = headings.index("sisuserid")
-        return "canvas", columns
-    if "endoflineindicator" in headings or "orgdefinedid" in headings:
-        return "brightspace", columns
-    if any(re.search(r"\|\d+$", heading) for heading in header):
-        return "blackboard", columns
-    return "plain", columns
+def _with_header(sheet: Sheet) -> Roster | None:
+    rows = _filled_rows(sheet)
+    if not (found := _find_header(rows)):
+        return None
+    header, layout, shape = found
+    students = {}
+    for number, row in rows.items():
+        if number > header and row != rows[header] and not gives_points(row):
+            cells = {role: row[i] for role, i in shape.roles.items() if i < len(row) and row[i]}
+            if student := _student(shape.tidy(cells)):
+                students[number] = student
+    return Roster(sheet, layout, header, shape, students)
 
 
 def _bare_fields(row: list[str], path: Path) -> dict[str, str]:
@@ -163,8 +174,10 @@ def _bare_fields(row: list[str], path: Path) -> dict[str, str]:
     return fields | {"name": ", ".join(names)}
 
 
-def _student(fields: dict[str, str], layout: str) -> Student | None:
-    identifiers = {kind: fields[kind] for kind in _IDENTIFIERS if kind in fields}
+def _student(fields: dict[str, str]) -> Student | None:
+    fields = {role: text.replace("\n", " ") for role, text in fields.items()}
+    own = [kind for kind in fields if kind not in (*PUBLIC_KINDS, *_NOT_IDENTIFIERS)]
+    identifiers = {kind: fields[kind] for kind in (*own, *PUBLIC_KINDS) if fields.get(kind)}
     # A column with a gap comes back from a data frame as 101.0.
     identifiers = {kind: re.sub(r"^(\d+)\.0$", r"\1", value) for kind, value in identifiers.items()}
     given = fields.get("first", ""), fields.get("last", "")
@@ -173,17 +186,6 @@ def _student(fields: dict[str, str], layout: str) -> Student | None:
         name = " ".join(given).strip()
     elif any(given):
         name = f"{given[0] or name} {given[1] or name}"
-    if layout == "brightspace":
-        identifiers = {kind: value.lstrip("#") for kind, value in identifiers.items()}
-    if layout == "moodle":
-        participant = _MOODLE_PARTICIPANT.fullmatch(fields.get("moodle", ""))
-        if not participant:
-            return None
-        identifiers["moodle"] = participant[1]
-    if squash(name) == "pointspossible":
-        return None
-    if layout == "canvas" and ("canvas" not in fields or name == "Student, Test"):
-        return None
     if not identifiers and re.fullmatch(r"\S+", name):
         identifiers["email" if "@" in name else "id"] = name
     key = next(iter(identifiers.values()), name)

@@ -4,18 +4,19 @@ import html
 import re
 import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from heldout_grader.classroom.lms.grade_columns import Column, find_column
-from heldout_grader.classroom.lms.roster import read_roster, squash
-from heldout_grader.classroom.store.sheets import inert, parse_number
+from heldout_grader.classroom.lms.grade_columns import Column
+from heldout_grader.classroom.lms.roster import Roster
+from heldout_grader.classroom.lms.system import gives_points
+from heldout_grader.classroom.lms.systems import SYSTEMS
+from heldout_grader.classroom.store.sheets import Sheet, copy_workbook, inert, parse_number
 from heldout_grader.classroom.store.students import Student, match
 from heldout_grader.errors import UserError
 from heldout_grader.files import replacing
 
 _EXCUSED = {"ex", "excused", "exempt"}
-_COMMENT_HEADINGS = {"feedbackcomments", "feedbackalskommentar"}
 
 
 @dataclass(frozen=True)
@@ -38,79 +39,109 @@ class Export:
     notes: list[str] = field(default_factory=list)
 
 
-def fill_gradebook(
-    marks: Sequence[Mark],
-    gradebook: Path,
-    out: Path,
-    *,
-    lesson: str,
-    title: str = "",
-    column: str | None = None,
-) -> Export:
-    """Writes `gradebook` to `out` with the lesson's column filled and the rest as it was."""
-    roster = read_roster(gradebook)
-    if out.exists() and out.samefile(gradebook):
-        raise UserError(f"The copy would overwrite {gradebook}. Give it another name.")
-    target = find_column(roster, lesson, title, column)
-    numbers, students = list(roster.students), list(roster.students.values())
-    found = match(marks, students)
-    if marks and not found.pairs and not found.ambiguous:
-        raise UserError(
-            f"No student in {gradebook} matches a mark. It lists students such as "
-            f"{students[0].label}; the marks are for students such as {marks[0].label}."
-        )
-    report = Export(target.heading, notes=found.notes + _scale_notes(marks, target))
-    decimal_mark = roster.sheet.decimal_mark()
-    headings = [squash(heading) for heading in roster.sheet.rows[roster.header or 0]]
-    comments = next((i for i, name in enumerate(headings) if name in _COMMENT_HEADINGS), None)
+class Upload:
+    """A copy of the gradebook at `path`, which is filled a column at a time."""
 
-    for i, mark in enumerate(marks):
-        if i in found.ambiguous:
-            choices = " or ".join(students[j].label for j in found.ambiguous[i])
-            report.unmatched_marks.append(f"{mark.label}: others also fit {choices}")
-        elif i not in found.pairs:
-            report.unmatched_marks.append(f"{mark.label}: not in the gradebook")
+    def __init__(self, roster: Roster, path: Path) -> None:
+        self._roster, self._path = roster, path
+        self._width = len(roster.sheet.rows[roster.header or 0])
+        self._rows = [row + [""] * (self._width - len(row)) for row in roster.sheet.rows]
+        self._decimal_mark = roster.sheet.decimal_mark()
+        self._columns: list[int] = []
+        self._entered: dict[tuple[int, int], float] = {}
+
+    @property
+    def suffix(self) -> str:
+        """An instructor's own workbook stays one. Every LMS imports CSV."""
+        return ".xlsx" if self._roster.sheet.tab and self._roster.layout not in SYSTEMS else ".csv"
+
+    def fill(self, marks: Sequence[Mark], target: Column) -> Export:
+        if target.index in self._columns:
+            raise UserError(f"Two lessons fit {target.heading!r}. Choose with --column.")
+        self._columns.append(target.index)
+        numbers, students = list(self._roster.students), list(self._roster.students.values())
+        found = match(marks, students)
+        if marks and not found.pairs and not found.ambiguous:
+            raise UserError(
+                f"No student in {self._path} matches a mark. It lists students such as "
+                f"{students[0].label}; the marks are for students such as {marks[0].label}."
+            )
+        report = Export(target.heading, notes=found.notes + _scale_notes(marks, target))
+        for i, mark in enumerate(marks):
+            if i in found.ambiguous:
+                choices = " or ".join(students[j].label for j in found.ambiguous[i])
+                report.unmatched_marks.append(f"{mark.label}: others also fit {choices}")
+            elif i not in found.pairs:
+                report.unmatched_marks.append(f"{mark.label}: not in the gradebook")
+            else:
+                self._enter(mark, numbers[found.pairs[i]], target, report)
+        paired = set(found.pairs.values())
+        report.unmatched_rows = [s.label for j, s in enumerate(students) if j not in paired]
+        return report
+
+    def _enter(self, mark: Mark, number: int, target: Column, report: Export) -> None:
+        row, comments = self._rows[number], self._roster.shape.comments
+        if not self._roster.sheet.tab and any(cell.strip() for cell in row[self._width :]):
+            raise UserError(
+                f"Row {number + 1} of {self._path} has more cells than the header, so its "
+                "columns may have shifted. Download the gradebook again."
+            )
+        before = row[target.index].strip()
+        if is_excused(before):
+            report.notes.append(f"{mark.label} is excused: {before} was kept.")
+        elif mark.total is None:
+            report.notes.append(f"{mark.label} has no score: the cell stays {before or 'empty'}.")
         else:
-            number = numbers[found.pairs[i]]
-            row = roster.sheet.rows[number]
-            if any(cell.strip() for cell in row[len(headings) :]):
-                raise UserError(
-                    f"Row {number + 1} of {gradebook} has more cells than the header, so its "
-                    "columns may have shifted. Download the gradebook again."
-                )
-            row += [""] * (max(target.index, comments or 0) + 1 - len(row))
-            _enter(mark, row, target, decimal_mark, report)
-            if mark.comment and comments is not None and not row[comments].strip():
-                row[comments] = inert(html.escape(mark.comment))  # Moodle shows it as HTML.
-    paired = set(found.pairs.values())
-    report.unmatched_rows = [student.label for j, student in enumerate(students) if j not in paired]
-    roster.sheet.save(out)
-    return report
+            scale = target.maximum / mark.max_score if target.maximum and mark.max_score else 1
+            self._entered[number, target.index] = score = round(mark.total * scale, 2)
+            text = re.sub(r"\.?0+$", "", f"{score:.2f}")
+            row[target.index] = text.replace(".", self._decimal_mark)
+            report.filled += 1
+            if re.search(r"\d", before) and parse_number(before) != score:
+                report.notes.append(f"{mark.label} had {before}, and now has {row[target.index]}.")
+        if mark.comment and comments is not None and not row[comments].strip():
+            row[comments] = inert(html.escape(mark.comment))  # It is shown as HTML.
+
+    def _for_importer(self) -> Sheet:
+        roster, rows = self._roster, self._rows
+        if roster.layout not in SYSTEMS:
+            return replace(roster.sheet, rows=rows)
+        header, marked = roster.header or 0, {number for number, _ in self._entered}
+        kept: Sequence[int] = range(self._width)
+        numbers = [header, *roster.students]
+        if roster.shape.frame:
+            kept = [*roster.shape.frame, *sorted(self._columns), *roster.shape.closing]
+            points = [n for n, row in enumerate(rows) if n > header and gives_points(row)]
+            numbers = [header, *points, *sorted(marked)]
+        sheet = replace(roster.sheet, rows=[[rows[n][i] for i in kept] for n in numbers])
+        if separators := SYSTEMS[roster.layout].separators:
+            separator = sheet.separator if sheet.separator in separators else separators[0]
+            sheet = replace(sheet, encoding="utf-8", byte_order_mark=False, separator=separator)
+        return sheet
+
+    def save(self, out: Path) -> None:
+        if out.exists() and out.samefile(self._path):
+            raise UserError(f"The copy would overwrite {self._path}. Give it another name.")
+        if out.suffix.lower() != ".xlsx":
+            self._for_importer().save(out)
+        elif self.suffix == ".xlsx":
+            copy_workbook(self._path, self._roster.sheet.tab, self._entered, out)
+        else:
+            raise UserError(f"The copy of {self._path.name} is a CSV file. Give it such a name.")
 
 
-def write_feedback_zip(pages: Mapping[str, Path], names: Mapping[str, str], out: Path) -> None:
-    """Zips each student's page under their submission's `feedback_name`. Both are keyed by id."""
+def is_excused(cell: str) -> bool:
+    return cell.strip().casefold() in _EXCUSED
+
+
+def write_feedback_zip(pages: Mapping[str, Path], out: Path) -> None:
+    """`pages` is keyed by their names in the zip."""
     with (
         replacing(out) as stream,
         zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
     ):
-        for student, page in pages.items():
-            archive.write(page, names.get(student, f"{student}.html"))
-
-
-def _enter(mark: Mark, row: list[str], target: Column, decimal_mark: str, report: Export) -> None:
-    before = row[target.index].strip()
-    if before.casefold() in _EXCUSED:
-        report.notes.append(f"{mark.label} is excused: {before} was kept.")
-    elif mark.total is None:
-        report.notes.append(f"{mark.label} has no score: the cell stays {before or 'empty'}.")
-    else:
-        scale = target.maximum / mark.max_score if target.maximum and mark.max_score else 1
-        score = round(mark.total * scale, 2)
-        row[target.index] = re.sub(r"\.?0+$", "", f"{score:.2f}").replace(".", decimal_mark)
-        report.filled += 1
-        if re.search(r"\d", before) and parse_number(before) != score:
-            report.notes.append(f"{mark.label} had {before}, and now has {row[target.index]}.")
+        for name, page in pages.items():
+            archive.write(page, name)
 
 
 def _scale_notes(marks: Sequence[Mark], target: Column) -> list[str]:

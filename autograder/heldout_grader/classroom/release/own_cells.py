@@ -2,9 +2,7 @@
 
 import re
 import unicodedata
-import zipfile
-from collections.abc import Callable, Iterator
-from datetime import date
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -12,44 +10,15 @@ from pathlib import Path
 import pandas as pd
 
 from heldout.datasets.reading import parse_dates
-from heldout_grader.classroom.store.sheets import MAX_SHEET_BYTES, read_sheet
+from heldout_grader.classroom.store.sheets import read_sheets
 from heldout_grader.errors import UserError
-from heldout_grader.files import MEGABYTE
 
 HEADER_ROWS = 30
 MOST_COLUMNS = 500
 MOST_LEVELS = 12
-# Of a workbook's XML, which is several times the size of the same table as CSV.
-MOST_UNPACKED = 5 * MAX_SHEET_BYTES
 MISSING = r"(?i)|n/?a|-?nan|null|<na>|#[a-z/0 ]+[!?]?|[-–—.?]"
 SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 DECORATION = r"[\s$€£¥₹%'’]|^[A-Z]{3} | [A-Z]{3}$"
-
-
-def _workbook_text(value: object) -> str:
-    return f"{value:%Y-%m-%d}" if isinstance(value, date) else "" if value is None else str(value)
-
-
-def _sheets(path: Path) -> Iterator[tuple[list[list[str]], str]]:
-    """Each sheet's rows, and what separates its cells if it is text."""
-    if not zipfile.is_zipfile(path):
-        sheet = read_sheet(path)
-        yield sheet.rows, sheet.separator
-        return
-    import openpyxl
-
-    with zipfile.ZipFile(path) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED:
-            raise UserError(
-                f"{path} unpacks to over {MOST_UNPACKED // MEGABYTE} MB. Save fewer rows."
-            )
-    try:
-        with path.open("rb") as stream:
-            for page in openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets:
-                page.reset_dimensions()
-                yield [list(map(_workbook_text, row)) for row in page.values], ""
-    except (KeyError, ValueError, OSError, SyntaxError, zipfile.BadZipFile) as error:
-        raise UserError(f"{path} is not an .xlsx workbook ({error}). Save it as one.") from error
 
 
 @lru_cache(maxsize=100_000)
@@ -100,13 +69,14 @@ def _decimal_mark(cells: pd.DataFrame, separator: str) -> str:
     """The mark under which more cells are numbers. It is "" if they cannot tell."""
     text = cells.head(1000).melt()["value"].dropna().drop_duplicates()
     lead = _parsed(text, ".").count() - _parsed(text, ",").count()
-    return "," if lead < 0 else "." if lead or separator in {",", ""} else ""
+    return "," if lead < 0 else "." if lead or separator == "," else ""
 
 
 def read_cells(path: Path, is_wanted: Callable[[str], bool]) -> tuple[pd.DataFrame, str]:
     """The table whose header has a wanted heading, as text, and its decimal mark."""
     widest: list[str] = []
-    for rows, separator in _sheets(path):
+    for sheet in read_sheets(path, dates="%Y-%m-%d"):
+        rows, separator = sheet.rows, sheet.separator
         for number, row in enumerate(rows[:HEADER_ROWS]):
             filled = [cell.strip() for cell in row if cell.strip()]
             if len(filled) > 1 and any(map(is_wanted, filled)):

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from heldout_grader.answers.key import Key
 from heldout_grader.authoring.notebooks import make_cell, make_notebook, notebook_text
-from heldout_grader.classroom.grading.standings import Standing
+from heldout_grader.classroom.grading.standings import Standing, one_for_each_work
 from heldout_grader.classroom.reports import patterns
 from heldout_grader.classroom.reports.pages import TEMPLATES
 from heldout_grader.classroom.reports.shared_work import shared_work
@@ -44,7 +44,7 @@ def distribution(scores: Sequence[float], maximum: float) -> list[tuple[str, int
 
 
 def _links(assignment: Assignment, standing: Standing) -> list[tuple[str, str]]:
-    files = sorted(assignment.handed_in(standing.id).glob("*"))
+    files = sorted(assignment.handed_in(standing.work_id).glob("*"))
     pages = [("Feedback", assignment.feedback(standing.id)), *((path.name, path) for path in files)]
     return [(label, f"../{quote(p.relative_to(assignment.root).as_posix())}") for label, p in pages]
 
@@ -67,7 +67,7 @@ def write_report(
     index = assignment.report.with_name(f"{assignment.name}-students.ipynb")
 
     def work(standing: Standing) -> dict[str, Markup]:
-        shown = load_work(assignment, standing.id).items()
+        shown = load_work(assignment, standing.work_id).items()
         return {name: Markup(_HEAVY_OUTPUT.sub("", html)) for name, html in shown}
 
     page = TEMPLATES.get_template("report.html").render(
@@ -86,11 +86,11 @@ def write_report(
         median=statistics.median(scores) if scores else None,
         bars=distribution(scores, maximum),
         tallies=[(exercise, patterns.tally(exercise, marked)) for exercise in key.exercises],
-        unmarked=sum(len(each.unmarked) for each in standings),
+        unmarked=sum(len(each.unmarked) for each in one_for_each_work(standings)),
         mistakes=[pattern for pattern in wrong if pattern.known][:MOST_PATTERNS],
         shared=[p for p in wrong if not p.known and p.students[1:]][:MOST_PATTERNS],
         personal=assignment.personal,
-        pairs=shared_work(standings),
+        pairs=shared_work(one_for_each_work(standings)),
         facts=patterns.personal_facts(key, standings) if assignment.personal else [],
         unmatched=unmatched,
         links=partial(_links, assignment),

@@ -8,7 +8,7 @@ from heldout_grader.classroom.grading.work import ELSEWHERE
 from heldout_grader.classroom.reports.pages import TEMPLATES
 from heldout_grader.classroom.reports.questions import questions_of
 from heldout_grader.classroom.store.folder import Assignment
-from heldout_grader.classroom.store.records import load_work, write_receipts
+from heldout_grader.classroom.store.records import load_work, write_feedback_receipts
 from heldout_grader.files import write_text
 
 
@@ -16,7 +16,7 @@ def write_feedback(assignment: Assignment, key: Key, standings: Sequence[Standin
     for standing in standings:
         if standing.record is None:
             continue
-        work = load_work(assignment, standing.id)
+        work = load_work(assignment, standing.work_id)
         page = TEMPLATES.get_template("feedback.html").render(
             key=key,
             standing=standing,
@@ -26,4 +26,4 @@ def write_feedback(assignment: Assignment, key: Key, standings: Sequence[Standin
             other_work=work.get(ELSEWHERE),
         )
         write_text(assignment.feedback(standing.id), page)
-        write_receipts(standing.record, assignment.feedback(standing.id).parent)
+        write_feedback_receipts(standing.record, assignment.feedback(standing.id).parent)

@@ -46,10 +46,10 @@ def publish(
     With `only`, the other students' feedback is left as it is.
     """
     standings, unmatched = standings_of(assignment)
-    penalties = [(each, each.penalty or None) for each in standings if each.record]
+    penalties = [(s.record if s.team else s, s.penalty or None) for s in standings if s.record]
     NbgraderDatabase(assignment.gradebook, assignment.name).settle(penalties)
     key = counted_key(assignment)
     _write_grades(assignment, key, standings)
-    write_feedback(assignment, key, [s for s in standings if only is None or s.id in only])
+    write_feedback(assignment, key, [s for s in standings if only is None or s.work_id in only])
     write_report(assignment, key, standings, unmatched)
     return standings, unmatched

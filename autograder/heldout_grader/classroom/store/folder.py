@@ -126,6 +126,10 @@ class Assignment:
         return self.home / "roster.csv"
 
     @property
+    def groups(self) -> Path:
+        return self.home / "groups.csv"
+
+    @property
     def late_policy(self) -> Path:
         return self.home / "late.json"
 

@@ -1,5 +1,7 @@
 """What is kept of each student's grading: enough for every total, page and report."""
 
+import secrets
+import shutil
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -7,9 +9,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from heldout_grader.classroom.intake.layouts import NBGRADER_SECRET, NBGRADER_TIMESTAMP
+from heldout_grader.classroom.intake.claims import NBGRADER_SECRET, NBGRADER_TIMESTAMP
 from heldout_grader.classroom.store.folder import Assignment
-from heldout_grader.classroom.store.students import Student
+from heldout_grader.classroom.store.students import Author, Student
 from heldout_grader.files import write_text
 from heldout_grader.versioned import read_versioned, write_versioned
 
@@ -39,7 +41,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Record(Student):
+class Record(Author):
     """`outcomes` is empty for work that could not be read. `concerns` call for the instructor.
 
     `version`, `digest` and `limits` say what it was marked against, from and under. `try_again`
@@ -87,12 +89,21 @@ def save_record(assignment: Assignment, record: Record, work: dict[str, str]) ->
 def _record(fields: dict[str, Any]) -> Record:
     fields["timestamp"] = fields["timestamp"] and datetime.fromisoformat(fields["timestamp"])
     fields["outcomes"] = {name: Outcome(**each) for name, each in fields["outcomes"].items()}
+    fields["members"] = tuple(Student(**each) for each in fields.get("members", ()))
     return Record(**fields)
 
 
 def load_records(assignment: Assignment) -> dict[str, Record]:
     paths = sorted((assignment.home / "records").glob("*.json"))
     return {record.id: record for record in (_record(read_versioned(path)) for path in paths)}
+
+
+def forget(assignment: Assignment, student: str) -> None:
+    """Remove an id that turned out to be another's second name."""
+    for folder in ("records", "work"):
+        _path(assignment, folder, student).unlink(missing_ok=True)
+    for page in (assignment.feedback(student), assignment.autograded(student)):
+        shutil.rmtree(page.parent, ignore_errors=True)
 
 
 def load_work(assignment: Assignment, student: str) -> dict[str, Markup]:
@@ -108,3 +119,13 @@ def write_receipts(record: Record, folder: Path) -> None:
         write_text(folder / NBGRADER_TIMESTAMP, f"{time:%Y-%m-%d %H:%M:%S.%f %Z}".strip())
     if record.secret:
         write_text(folder / NBGRADER_SECRET, record.secret)
+
+
+def write_feedback_receipts(record: Record, folder: Path) -> None:
+    """nbgrader releases no feedback without both, even for work that came by another route."""
+    write_receipts(record, folder)
+    if not record.timestamp:
+        write_text(folder / NBGRADER_TIMESTAMP, "")
+    # The secret is all that hides a page in the exchange.
+    if not (folder / NBGRADER_SECRET).exists():
+        write_text(folder / NBGRADER_SECRET, secrets.token_hex(32))

@@ -1,11 +1,14 @@
-"""Reads and writes CSV files as spreadsheets save them."""
+"""Reads and writes CSV files and workbooks, as spreadsheets save them."""
 
 import csv
 import io
 import re
+import warnings
+import zipfile
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Literal
 
@@ -15,21 +18,27 @@ from heldout_grader.errors import UserError
 from heldout_grader.files import MEGABYTE, replacing
 
 MAX_SHEET_BYTES = 50 * MEGABYTE
+# Of a workbook's XML, which is several times the size of the same table as CSV.
+MOST_UNPACKED = 5 * MAX_SHEET_BYTES
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOK, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
 @dataclass
 class Sheet:
-    """Every row as text, titles and empty rows included, and how the file spelled them."""
+    """Every row as text, titles and empty rows included, and how the file spelled them.
+
+    `tab` is its name, if it is a sheet of a workbook.
+    """
 
     rows: list[list[str]]
-    encoding: str
-    byte_order_mark: bool
-    separator: str
-    newline: str
-    quote_all: bool
+    encoding: str = "utf-8"
+    byte_order_mark: bool = True
+    separator: str = ","
+    newline: str = "\r\n"
+    quote_all: bool = False
+    tab: str = ""
 
     def save(self, path: Path) -> None:
         text = io.StringIO()
@@ -50,17 +59,56 @@ class Sheet:
         return max(marks, key=marks.__getitem__, default="," if self.separator == ";" else ".")
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheets(path: Path, dates: str = "%Y-%m-%d %H:%M:%S") -> Iterator[Sheet]:
+    """A CSV file's one sheet or a workbook's, whose dates are spelled as `dates`."""
     try:
         if path.stat().st_size > MAX_SHEET_BYTES:
             raise UserError(
-                f"{path} is over the limit of {MAX_SHEET_BYTES // MEGABYTE} MB for a CSV."
+                f"{path} is over the limit of {MAX_SHEET_BYTES // MEGABYTE} MB for a table."
             )
         data = path.read_bytes()
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    if data.startswith(_WORKBOOKS):
-        raise UserError(f"{path} is a workbook or a zip. Save the sheet as CSV.")
+    if data.startswith(_OLD_WORKBOOK):
+        raise UserError(f"{path} is an old or a locked workbook. Save it as .xlsx or CSV.")
+    if data.startswith(_WORKBOOK):
+        yield from _workbook_sheets(path, data, dates)
+    else:
+        yield _csv_sheet(path, data)
+
+
+def _workbook_sheets(path: Path, data: bytes, dates: str) -> Iterator[Sheet]:
+    import openpyxl
+
+    def text(value: object) -> str:
+        return "" if value is None else format(value, dates if isinstance(value, date) else "")
+
+    try:
+        if sum(e.file_size for e in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MOST_UNPACKED:
+            raise UserError(
+                f"{path} unpacks to over {MOST_UNPACKED // MEGABYTE} MB. Save fewer rows."
+            )
+        with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        for page in book.worksheets:
+            page.reset_dimensions()
+            yield Sheet([list(map(text, row)) for row in page.values], tab=page.title)
+    except (KeyError, ValueError, OSError, SyntaxError, zipfile.BadZipFile) as error:
+        raise UserError(f"{path} is not an .xlsx workbook ({error}). Save it as one.") from error
+
+
+def copy_workbook(path: Path, tab: str, cells: Mapping[tuple[int, int], float], out: Path) -> None:
+    """With `cells`, by row and column from 0, filled in. Formulas and the other sheets stay."""
+    import openpyxl
+
+    book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()))
+    for (row, column), value in cells.items():
+        book[tab].cell(row + 1, column + 1, value)
+    with replacing(out) as stream:
+        book.save(stream)
+
+
+def _csv_sheet(path: Path, data: bytes) -> Sheet:
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding
     if not text.strip():

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from heldout_grader.errors import UserError
 
@@ -13,8 +13,10 @@ from heldout_grader.errors import UserError
 _UNSAFE = re.compile(r'[<>:"/\\|?*\[\]\x00-\x1f\x7f]|^[. ]|[. ]$')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 _MAX_ID_BYTES = 80
-# Numbers that mean something only inside one LMS.
-_INTERNAL = ("canvas", "canvas_anonymous", "moodle", "brightspace")
+# Any other kind of identifier is a number that means something only inside one LMS.
+PUBLIC_KINDS = ("username", "id", "email")
+# These are drawn afresh for each assignment, and the same number may also be a team's.
+_PASSING_KINDS = ("moodle", "canvas_anonymous")
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,21 @@ class Student:
     @property
     def label(self) -> str:
         return self.id if self.name in ("", self.id) else f"{self.name} ({self.id})"
+
+    def for_the_term(self) -> "Student":
+        lasting = {k: v for k, v in self.identifiers.items() if k not in _PASSING_KINDS}
+        return Student(self.id, self.name, lasting)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Author(Student):
+    """Whoever handed work in. `source` is the download in which they first appeared.
+
+    It is a team if the download itself names its `members`.
+    """
+
+    source: str = field(default="", repr=False)
+    members: tuple[Student, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
@@ -51,13 +68,29 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", text.upper().casefold())
 
 
+def squash(text: str) -> str:
+    return re.sub(r"[\W_]", "", fold(text))
+
+
+def with_free_ids(students: Sequence[Student], taken: Iterable[str]) -> list[Student]:
+    """Each under an id that is a folder's name, and is nobody else's."""
+    uses = Counter(map(fold, taken))
+    keys = []
+    for student in students:
+        uses[fold(student.id)] += 1
+        count = uses[fold(student.id)]
+        keys.append(student.id if count == 1 else f"{student.id} ({count})")
+    ids = safe_ids(keys)
+    return [replace(student, id=ids[key]) for student, key in zip(students, keys, strict=True)]
+
+
 def match(ours: Sequence[Student], theirs: Sequence[Student]) -> Matching:
     """Pairs students by identifier and then by name, only where one fits one."""
     result = Matching({}, {}, [])
     for keys, fits, note in (
         (_identifier_keys, _identifiers_agree, None),
         (_unpadded_keys, _compatible, "Matched although leading zeros differ"),
-        (_name_keys, _could_share_a_name, "Matched by name, for want of a shared identifier"),
+        (name_keys, _could_share_a_name, "Matched by name, for want of a shared identifier"),
     ):
         paired = _pair(ours, theirs, keys, fits, result)
         if note and paired:
@@ -120,7 +153,7 @@ def _pair(
 
 
 def _public_keys(student: Student) -> set[str]:
-    values = {fold(value) for kind, value in student.identifiers.items() if kind not in _INTERNAL}
+    values = {fold(value) for kind, value in student.identifiers.items() if kind in PUBLIC_KINDS}
     return values | {value.partition("@")[0] for value in values}
 
 
@@ -132,19 +165,32 @@ def _unpadded_keys(student: Student) -> set[str]:
     return {key.lstrip("0") for key in _public_keys(student) if key.isdecimal()}
 
 
-def _name_keys(student: Student) -> set[str]:
+def _words(name: str) -> list[str]:
+    letters = unicodedata.normalize("NFKD", fold(name))
+    return re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters))
+
+
+def name_keys(student: Student) -> set[str]:
     """Each rotation of the words, run together: Canvas writes Ada Example as `exampleada`."""
-    letters = unicodedata.normalize("NFKD", fold(student.name))
-    words = re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters))
+    words = _words(student.name)
     keys = {"".join(words[i:] + words[:i]) for i in range(min(len(words), 10))}
     return {key for key in keys if not key.isdecimal()}
 
 
+def names_differ(a: Student, b: Student) -> bool:
+    """Both are named, and neither name is the other, or the other with a word left out."""
+    if not (name_keys(a) and name_keys(b)) or name_keys(a) & name_keys(b):
+        return False
+    fewer, more = sorted((set(_words(a.name)), set(_words(b.name))), key=len)
+    return len(fewer) < 2 or not fewer <= more
+
+
 def _shared_kinds_agree(a: Student, b: Student) -> list[bool]:
     return [
-        fold(a.identifiers[kind]) == fold(b.identifiers[kind])
-        for kind in (*_INTERNAL, "username", "email")
-        if kind in a.identifiers and kind in b.identifiers
+        fold(value) == fold(b.identifiers[kind])
+        and not (kind in _PASSING_KINDS and names_differ(a, b))
+        for kind, value in a.identifiers.items()
+        if kind != "id" and kind in b.identifiers
     ]
 
 
@@ -165,5 +211,5 @@ def _identifiers_agree(a: Student, b: Student) -> bool:
     if _public_keys(a) & _public_keys(b):
         return True
     # An LMS's number can equal someone else's student number, so names must not disagree.
-    names = _name_keys(a), _name_keys(b)
+    names = name_keys(a), name_keys(b)
     return not all(names) or bool(names[0] & names[1])
