@@ -142,7 +142,7 @@ def release_grade_export(name: str) -> None:
     rows = "".join(f"{student},\r\n" for student in [*STUDENTS, "Đặng"])
     (gradebook := Path("relevé.csv")).write_bytes(f"Username,{name}\r\n{rows}".encode())
     assert "Đặng" in heldout("grade", *where, download, "--no-sandbox", "--roster", gradebook)
-    heldout("export", *where, "--into", gradebook, "--out", "à envoyer.csv")
+    heldout("export", *where, "--anyway", "--into", gradebook, "--out", "à envoyer.csv")
     with (COURSE / "grades" / f"{name}.csv").open(encoding="utf-8-sig") as table:
         full = float(next(csv.DictReader(table))["max_score"])
     with Path("à envoyer.csv").open(encoding="utf-8-sig") as table:

@@ -42,7 +42,7 @@ def main(lesson: str) -> None:
         timed("`release`", *heldout, "release", lesson, "--course", folder / "new")
         timed(f"`grade`, {STUDENTS} students", *heldout, "grade", *in_class)
         timed("`grade` again, with nothing changed", *heldout, "grade", *in_class)
-        timed("`export`, with the report and feedback", *heldout, "export", *in_class)
+        timed("`export`, with the report and feedback", *heldout, "export", *in_class, "--anyway")
         timed("`demo`", *heldout, "demo", folder / "demo", "--no-browser")
         timed("`book`, the whole course", *heldout, "book", "--out", folder / "book")
 

@@ -28,7 +28,7 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 
 def from_zip(tmp_path, files):
     (tmp_path / "download.zip").write_bytes(zipped(files))
-    return collect(tmp_path / "download.zip", LESSON)
+    return collect([tmp_path / "download.zip"], LESSON)
 
 
 def from_folder(tmp_path, files):
@@ -36,7 +36,7 @@ def from_folder(tmp_path, files):
         path = tmp_path / "download" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return collect(tmp_path / "download", LESSON)
+    return collect([tmp_path / "download"], LESSON)
 
 
 def from_wrapped_zip(tmp_path, files):
@@ -200,30 +200,66 @@ def notebook(lesson, author=""):
     return json.dumps({"cells": [{"source": setup_source(lesson, "0")}], "author": author})
 
 
-@pytest.mark.parametrize("pattern", ["{}/{}.ipynb", "{}/{}/05_lasso.ipynb"])
-def test_a_folder_for_each_section(take, pattern):
-    sections = {"Monday": "abcd", "Friday": "defg"}
-    files = {pattern.format(d, n): notebook(LESSON, d) for d in sections for n in sections[d]}
-    intake = take({**files, "roster.csv": ""})
-    assert best(intake) == {
-        **dict.fromkeys([*"abc", "d (Monday)"], notebook(LESSON, "Monday")),
-        **dict.fromkeys([*"efg", "d (Friday)"], notebook(LESSON, "Friday")),
+@pytest.mark.parametrize("friday", ["efg", "z"])
+@pytest.mark.parametrize(
+    "pattern", ["{}/{}.ipynb", "{}/{}/05_lasso.ipynb", "{}/in/{}.ipynb", "{}/x_10{}_9_x.ipynb"]
+)
+def test_a_folder_of_sections_is_refused(take, pattern, friday):
+    sections = {"Monday": "abcde", "Friday": friday}
+    files = {pattern.format(d, n): notebook(LESSON) for d in sections for n in sections[d]}
+    with pytest.raises(UserError, match=r'"Monday".* name both'):
+        take(files)
+
+
+def test_a_folder_of_zipped_sections_is_refused(take):
+    sections = {"Monday.zip": "abc", "Friday.zip": "cd"}
+    files = {d: zipped({f"{n}.ipynb": notebook(LESSON) for n in sections[d]}) for d in sections}
+    with pytest.raises(UserError, match="name both"):
+        take(files)
+
+
+def test_layout_settles_a_doubt(tmp_path):
+    names = ["ada/a1.ipynb", "ada/a2.ipynb", "bo_101_9001_x.ipynb"]
+    with pytest.raises(UserError, match=r"as plain \(ada\) and as canvas \(bo_101.*--layout"):
+        from_folder(tmp_path, dict.fromkeys(names, notebook(LESSON)))
+    sources = [tmp_path / "download"]
+    assert list(best(collect(sources, LESSON, "plain"))) == ["ada", "bo_101_9001_x"]
+    assert list(best(collect(sources, LESSON, "canvas"))) == ["101"]
+    for layout, cause in {"moodle": "as moodle names", "sakai": "Choose from canvas"}.items():
+        with pytest.raises(UserError, match=cause):
+            collect(sources, LESSON, layout)
+
+
+def test_two_systems_in_one_download_are_refused(take):
+    names = ["Ada_7_assignsubmission_file/x.ipynb", "L_bo_attempt_2026-10-09-10-00-00_x.ipynb"]
+    with pytest.raises(UserError, match=r"as blackboard .* and as moodle"):
+        take(dict.fromkeys(names, ""))
+
+
+def test_several_downloads_join_an_lms_id_and_part_namesakes(tmp_path):
+    downloads = {
+        "first": {"a_101_9002_x.ipynb": "later"},
+        "second": {"a_101_9001_x.ipynb": "earlier", "b_102_9003_x.ipynb": "b"},
+        "Monday": {"ada.ipynb": "one", "20260001.ipynb": "old"},
+        "Friday": {"Ada.ipynb": "another", "20260001.ipynb": "new"},
     }
-    assert len(intake.strays) == 1
+    for name, files in downloads.items():
+        (tmp_path / f"{name}.zip").write_bytes(zipped(files))
+    assert best(collect([tmp_path / f"{name}.zip" for name in downloads], LESSON)) == {
+        **{"101": "later", "102": "b", "20260001": "new"},
+        **{"ada": "one", "Ada (Friday)": "another"},
+    }
 
 
-def test_sections_of_an_lms_beside_a_loose_file(take):
-    files = {f"{'ab'[n % 2]}/x_10{n}_900{n}_x.ipynb": notebook(LESSON) for n in range(8)}
-    intake = take({**files, "a/x_100_9100_x.ipynb": "later", "emailed.ipynb": ""})
-    assert (intake.layout, best(intake)["100"]) == ("canvas", "later")
-    assert list(best(intake)) == [*map(str, range(100, 108)), "emailed"]
-
-
-@pytest.mark.parametrize("drafts", ["x", "xyz"])
 @pytest.mark.parametrize("name", ["v{n}.ipynb", "hw_2026100{n}_1030_a.ipynb", "IMG_10{n}_1_1.jpg"])
-def test_a_students_drafts_and_pictures_are_no_section(take, drafts, name):
-    files = {f"{who}/{name.format(n=n)}": notebook(LESSON) for who in drafts for n in range(5)}
+def test_students_drafts_and_pictures_are_no_section(take, name):
+    files = {f"{who}/{name.format(n=n)}": notebook(LESSON) for who in "xyz" for n in range(5)}
     assert list(best(take({**files, **{f"{who}/hw.ipynb": "" for who in "xyz"}}))) == [*"xyz"]
+
+
+def test_one_students_drafts_do_not_stop_a_class(take):
+    names = ["x/draft.ipynb", "x/final.ipynb", "y/hw.ipynb", "z.ipynb"]
+    assert list(best(take(dict.fromkeys(names, notebook(LESSON))))) == [*"xyz"]
 
 
 def test_a_students_folder_of_many_notebooks_is_no_section(take):
@@ -237,7 +273,7 @@ def test_a_students_folder_of_many_notebooks_is_no_section(take):
 @pytest.mark.parametrize("name", ["ada.ipynb", "ada.json"])
 def test_single_file(tmp_path, name):
     (tmp_path / name).write_text("work")
-    assert best(collect(tmp_path / name, LESSON)) == {"ada": "work"}
+    assert best(collect([tmp_path / name], LESSON)) == {"ada": "work"}
 
 
 def test_one_bad_file_is_one_students_problem(tmp_path):
@@ -279,7 +315,7 @@ def test_size_limit_lets_a_long_output_through(tmp_path):
     for name, size in (("long.ipynb", 45_000_000), ("huge.ipynb", 100_000_001)):
         with (tmp_path / name).open("wb") as stream:
             stream.truncate(size)
-    huge, long = collect(tmp_path, LESSON).submissions
+    huge, long = collect([tmp_path], LESSON).submissions
     assert huge.problem == "huge.ipynb is over the limit of 100 MB for one file."
     assert len(long.candidates[0].read()) == 45_000_000
 
@@ -310,7 +346,7 @@ def test_links_on_disk_are_not_followed(tmp_path):
     from_folder(tmp_path, {"ada/a.ipynb": "ada"})
     (tmp_path / "download/bo").symlink_to("ada")
     (tmp_path / "download/cy.ipynb").symlink_to("ada/a.ipynb")
-    intake = collect(tmp_path / "download", LESSON)
+    intake = collect([tmp_path / "download"], LESSON)
     assert best(intake) == {"ada": "ada"}
     assert all("symbolic link" in s.problem for s in intake.submissions[1:])
 
@@ -319,14 +355,14 @@ def test_damage_found_on_reading_names_the_file(tmp_path):
     data = zipped({"ada.ipynb": "original"}, zipfile.ZIP_STORED).replace(b"original", b"tampered")
     (tmp_path / "a.zip").write_bytes(data)
     with pytest.raises(UserError, match=re.escape("ada.ipynb could not be read")):
-        best(collect(tmp_path / "a.zip", LESSON))
+        best(collect([tmp_path / "a.zip"], LESSON))
 
 
 def test_nothing_to_grade(tmp_path):
     with pytest.raises(UserError, match="Cannot read"):
-        collect(tmp_path / "absent.zip", LESSON)
+        collect([tmp_path / "absent.zip"], LESSON)
     with pytest.raises(UserError, match="holds no submissions"):
-        collect(tmp_path, LESSON)
+        collect([tmp_path], LESSON)
     download = zipped({"a_1_7_x.ipynb": "", "b_2_8_x.ipynb": ""})
     with pytest.raises(UserError, match="whole canvas download"):
         from_folder(tmp_path, {"submissions.zip": download})
@@ -336,7 +372,7 @@ def test_a_thousand_students_are_read_lazily_from_any_thread(tmp_path):
     files = {f"{i:04}.ipynb": f"{i:04}" * 10_000 for i in range(1000)}
     (tmp_path / "a.zip").write_bytes(zipped(files))
     tracemalloc.start()
-    intake = collect(tmp_path / "a.zip", LESSON)
+    intake = collect([tmp_path / "a.zip"], LESSON)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8_000_000  # The files come to 40 MB.

@@ -75,7 +75,7 @@ def test_a_late_file_does_not_finish_a_killed_regrade(tiny, tmp_path, warm, monk
     with pytest.raises(UserError, match="interrupted before it reached ada"):
         tiny.run("export")
     assert "Graded 1" in tiny.grade()
-    assert "Feedback" in tiny.run("export")
+    assert "Feedback" in tiny.run("export", "--anyway")
 
 
 def test_a_classic_nbgrader_source_is_refused(tiny, tmp_path):

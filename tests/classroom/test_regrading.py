@@ -49,7 +49,7 @@ def test_a_marked_answer_that_is_rewritten_is_flagged(tiny):
     assert "why has changed since it was marked" in tiny.grade()
     assert tiny.rows()["ada"]["total"] == "5.0"
     tiny.mark_by_hand("ada", "why", 7)
-    assert "why was given 7 by hand, out of 2" in tiny.run("export")
+    assert "why was given 7 by hand, out of 2" in tiny.run("export", "--anyway")
 
 
 def test_an_unreadable_resubmission_has_no_score_until_marked_by_hand(tiny):
@@ -58,10 +58,10 @@ def test_an_unreadable_resubmission_has_no_score_until_marked_by_hand(tiny):
     write(tiny.inbox / "ada.ipynb", "%PDF")
     assert "ada: 3 before, no score now." in tiny.grade()
     tiny.mark_by_hand("ada", "double", 2)
-    tiny.run("export")
+    tiny.run("export", "--anyway")
     assert tiny.rows()["ada"]["total"] == ""
     tiny.mark_by_hand("ada", "total", 0.5)
-    tiny.run("export")
+    tiny.run("export", "--anyway")
     assert (tiny.rows()["ada"]["score"], tiny.rows()["ada"]["total (exercise)"]) == ("2.5", "0.5")
 
 
@@ -249,7 +249,7 @@ def test_a_killed_run_resumes_and_a_second_run_is_refused(tiny):
     with closing(sqlite3.connect(tiny.assignment.gradebook)) as db:
         assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
     with pytest.raises(UserError, match="interrupted"):
-        tiny.run("export")
+        tiny.run("export", "--anyway")
     assert f"Graded {workers.cores() * 3 - done}; {done} unchanged" in tiny.grade()
     assert {row["score"] for row in tiny.rows().values()} == {"3.0"}
 

@@ -1,9 +1,11 @@
 import zipfile
 
+import openpyxl
 import pytest
 
+from heldout_grader.classroom.lms.grade_columns import find_column
 from heldout_grader.classroom.lms.roster import read_roster, take_attendance
-from heldout_grader.classroom.lms.uploads import Mark, fill_gradebook, write_feedback_zip
+from heldout_grader.classroom.lms.uploads import Mark, Upload, write_feedback_zip
 from heldout_grader.classroom.store.students import Student
 from heldout_grader.errors import UserError
 
@@ -60,20 +62,83 @@ def saved(tmp_path):
     return save
 
 
-def fill(path, marks, **options):
-    out = path.with_name("out.csv")
-    report = fill_gradebook(marks, path, out, lesson="05_lasso", title="The lasso", **options)
-    return report, out.read_bytes()
+def fill(path, marks, column=None, out="out.csv"):
+    roster = read_roster(path)
+    upload = Upload(roster, path)
+    report = upload.fill(marks, find_column(roster, "05_lasso", "The lasso", column))
+    upload.save(path.with_name(out))
+    return report, path.with_name(out).read_bytes()
+
+
+def uploaded(layout):
+    """Where an importer takes any cell for a change, only the marks are sent."""
+    text, _, score = GRADEBOOKS[layout]
+    if layout == "canvas":
+        return (
+            "Student,ID,SIS User ID,SIS Login ID,Section,Lab 5: Lasso (8)\n"
+            '    Points Possible,,,,,20.00\n"Example, Zoë",101,00123,zex,A,15.5\n'
+        )
+    lines = text.format(score).splitlines(keepends=True)
+    return "".join(lines[:2] if layout in ("blackboard", "brightspace") else lines)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("layout", GRADEBOOKS)
 def test_only_the_lessons_cell_changes(saved, layout, encoding):
-    text, identifiers, expected = GRADEBOOKS[layout]
+    text, identifiers, _ = GRADEBOOKS[layout]
     report, written = fill(saved(text.format(""), encoding), [mark(7.75, **identifiers)])
-    assert written == text.format(expected).encode(encoding)
+    assert written == uploaded(layout).encode("utf-8" if layout == "canvas" else encoding)
     assert (report.filled, len(report.unmatched_rows), report.unmatched_marks) == (1, 1, [])
     assert ("scaled" in " ".join(report.notes)) == (layout not in ("moodle", "plain"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tunniste,Koko nimi,Tila,Arvosana,Enintään,Muokattu\nOsallistuja 71,Zoë Example,-,{},10,-\n",
+        "المعرف,الاسم,الحالة,الدرجة,الأقصى,آخر\nالمشارك71,Zoë Example,-,{},10.00,-\n",
+        "Identifier,Status,Grade,Maximum Grade,Modified\nParticipant 71,Submitted,{},10.00,-\n",
+    ],
+)
+def test_a_worksheet_in_any_language_or_without_names(saved, text):
+    assert fill(saved(text.format("")), [mark(5, moodle="71")])[1] == text.format(5).encode()
+
+
+def test_numbered_ids_make_no_worksheet(saved):
+    text = "id,name,lasso,max,notes\nstudent-1,Ada,,10,\nstudent-2,Bo,,10,\n"
+    assert read_roster(saved(text)).layout == "plain"
+
+
+def test_a_blackboard_gradebook_in_another_language(saved):
+    text = "Apellidos,Nombre,Usuario,Lasso [Puntos totales: 20 Puntuación] |13\nExample,Z,zex,{}\n"
+    assert fill(saved(text.format("")), [mark(5, username="zex")])[1] == text.format(10).encode()
+
+
+def workbook(path, **tabs):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on the term"])
+    for name, rows in tabs.items():
+        page = book.create_sheet(name)
+        for row in rows:
+            page.append(row)
+    book.save(path)
+    return path
+
+
+def test_an_own_workbook_keeps_its_formulas_and_sheets(tmp_path):
+    rows = [["Autumn"], [], ["ID", "Lasso", "Twice"], [123, None, "=2*B4"], ["00124", 3]]
+    fill(workbook(tmp_path / "a.xlsx", Marks=rows), [mark(7.5, id="00123")], out="b.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "b.xlsx")
+    assert list(book["Marks"].values)[3:] == [(123, 7.5, "=2*B4"), ("00124", 3, None)]
+    assert len(book.worksheets) == 2
+    with pytest.raises(UserError, match="'A' and 'B'"):
+        read_roster(workbook(tmp_path / "c.xlsx", A=rows, B=rows))
+
+
+def test_an_lms_gradebook_saved_as_a_workbook_goes_back_as_csv(tmp_path):
+    rows = [["Student", "ID", "Section", "Lasso (8)"], ["Zoë Example", 101, "A"]]
+    _, written = fill(workbook(tmp_path / "a.xlsx", Marks=rows), [mark(5, canvas="101")])
+    assert written.decode() == "Student,ID,Section,Lasso (8)\r\nZoë Example,101,A,5\r\n"
 
 
 @pytest.mark.parametrize("layout", GRADEBOOKS)
@@ -115,7 +180,10 @@ def test_excused_unscored_zero_and_unmatched(saved):
 
 def test_a_canvas_gradebook_rearranged_in_a_data_frame(saved):
     text = "Lasso (8),Section,ID,Student\n20,,,Points Possible\n{},A,101.0,Zoë Example\n"
-    assert fill(saved(text.format("")), [mark(5, canvas="101")])[1] == text.format(10).encode()
+    _, written = fill(saved(text.format("")), [mark(5, canvas="101")])
+    assert written.decode().splitlines() == [
+        *("Student,ID,Section,Lasso (8)", "Points Possible,,,20", "Zoë Example,101.0,A,10")
+    ]
 
 
 def test_a_comment_stays_text(saved):
@@ -151,12 +219,12 @@ def test_nothing_is_written_on_a_doubt(saved, tmp_path, text, cause):
 def test_the_original_is_never_overwritten(saved):
     path = saved("id,lasso\na,\n")
     with pytest.raises(UserError, match="overwrite"):
-        fill_gradebook([mark(5, id="a")], path, path, lesson="05_lasso")
+        fill(path, [mark(5, id="a")], out=path.name)
 
 
 def test_feedback_zip(saved, tmp_path):
     page, name = saved("<p>Well done"), "Zoë_71_assignsubmission_file/feedback.html"
-    write_feedback_zip({"71": page, "bo": page}, {"71": name}, tmp_path / "feedback.zip")
+    write_feedback_zip({name: page, "bo.html": page}, tmp_path / "feedback.zip")
     with zipfile.ZipFile(tmp_path / "feedback.zip") as archive:
         assert archive.namelist() == [name, "bo.html"]
         assert archive.read(name) == b"<p>Well done"

@@ -53,9 +53,11 @@ def test_canvas(tiny, tmp_path):
     tiny.run("grade", download(tiny, files), "--roster", gradebook)
     tiny.run("late", "--due", "2026-10-09 23:59 UTC", "--per-day", "10")
     tiny.mark_by_hand("101", "why", 1)
-    assert "Written answers still unmarked: 1" in tiny.run("export", "--into", gradebook)
+    assert "Written answers still unmarked: 1" in tiny.run(
+        "export", "--into", gradebook, "--anyway"
+    )
     filled = read_csv(tiny.root / "grades" / "tiny-upload.csv")
-    assert [row["Tiny sums (8)"] for row in filled] == ["10", "8", "2", "", ""]
+    assert [row["Tiny sums (8)"] for row in filled] == ["10", "8", "2"]
     assert "Flagged late" in tiny.rows()["102"]["notes"]
     assert tiny.rows()["104"]["status"] == "missing"
     assert feedback_names(tiny)[0] == "examplea_101_7_feedback.html"
@@ -116,6 +118,16 @@ def succeeds(result):
 
 def sources(path):
     return ["".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"]]
+
+
+def test_feedback_on_a_plain_folder_can_be_released(tiny):
+    tiny.hand_in("ada", double=WRONG)
+    tiny.hand_in("bo")
+    for _ in range(2):
+        tiny.grade()
+        succeeds(stock_nbgrader(tiny.root).release_feedback("tiny"))
+    pages = tiny.root.glob("heldout/exchange/*/feedback/*.html")
+    assert sorted("That is triple." in page.read_text("utf-8") for page in pages) == [False, True]
 
 
 def test_the_exchange(tiny, tmp_path, monkeypatch):

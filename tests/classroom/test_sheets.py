@@ -4,8 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from heldout_grader.classroom.store.sheets import parse_number, read_sheet, write_table
+from heldout_grader.classroom.store.sheets import parse_number, read_sheets, write_table
 from heldout_grader.errors import UserError
+
+
+def read_sheet(path):
+    [sheet] = read_sheets(path)
+    return sheet
 
 
 @pytest.mark.parametrize("separator", ";\t")

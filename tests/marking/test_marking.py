@@ -164,13 +164,22 @@ def as_colab_script(notebook):
     return "\n\n".join(parts).replace(SOLUTION, timed)
 
 
-@pytest.mark.parametrize("style", ["nbconvert", "percent", "colab", "unmarked"])
+def as_databricks_script(notebook):
+    def text(cell):
+        return "\n".join(f"# MAGIC {line}".strip() for line in ["%md", *cell.source.split("\n")])
+
+    cells = (c.source if c.cell_type == "code" else text(c) for c in notebook.cells)
+    return "# Databricks notebook source\n" + "\n\n# COMMAND ----------\n\n".join(cells)
+
+
+@pytest.mark.parametrize("style", ["nbconvert", "percent", "colab", "databricks", "unmarked"])
 def test_an_exported_script_is_graded(work, style):
     work.edit("scatter-answer", BY_PYPLOT)
     notebook = nbformat.reads(json.dumps(work.notebook), 4)
     scripts = {
         "nbconvert": lambda: PythonExporter().from_notebook_node(notebook)[0],
         "percent": lambda: jupytext.writes(notebook, fmt="py:percent"),
+        "databricks": lambda: as_databricks_script(notebook),
         "colab": lambda: as_colab_script(notebook),
         "unmarked": lambda: "\n\n".join(c.source for c in notebook.cells if c.cell_type == "code"),
     }

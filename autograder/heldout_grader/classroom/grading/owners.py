@@ -53,7 +53,10 @@ def owners_of(assignment: Assignment, works: Sequence[Work]) -> Owners[Work]:
     alone = [(student, work) for student, work in latest.values() if student is work]
     shared = [(student, work) for student, work in latest.values() if student is not work]
     members = with_free_ids([student for student, _ in shared], (work.id for _, work in alone))
-    present = [*alone, *zip(members, (work for _, work in shared), strict=True)]
+    present: list[tuple[Student, Work]] = [
+        *alone,
+        *zip(members, (work for _, work in shared), strict=True),
+    ]
     present.sort(key=lambda pair: pair[0].id)
     if not roster:
         return Owners(present, [], teams.names, teams.notes)

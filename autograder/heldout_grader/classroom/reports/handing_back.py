@@ -148,7 +148,7 @@ class Gradebook:
 
 def zip_feedback(lesson: Graded, book: Gradebook | None) -> tuple[Path, list[str]]:
     """The zip, and any note on it. Pages are named so that the LMS can deliver them."""
-    assignment, listed = lesson.assignment, {}
+    assignment, listed = lesson.assignment, set[int]()
     present = [(s, s.record) for s in lesson.standings if s.record]
     for table in (
         kept_table(assignment.roster),
@@ -156,9 +156,7 @@ def zip_feedback(lesson: Graded, book: Gradebook | None) -> tuple[Path, list[str
         book and book.roster,
     ):
         students = list(table.students.values()) if table else []
-        listed |= {
-            i: students[j] for i, j in match([s for s, _ in present], students).pairs.items()
-        }
+        listed.update(match([s for s, _ in present], students).pairs)
     pages: dict[str, Path] = {}
     unsure = 0
     for index, (standing, record) in enumerate(present):

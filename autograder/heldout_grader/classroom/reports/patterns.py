@@ -11,7 +11,7 @@ from heldout_grader.answers.key import Exercise, Key
 from heldout_grader.answers.numbers import agree
 from heldout_grader.classroom.grading.outcomes import known_mistake
 from heldout_grader.classroom.grading.rulings import groups_of
-from heldout_grader.classroom.grading.standings import Standing
+from heldout_grader.classroom.grading.standings import Standing, one_for_each_work
 from heldout_grader.classroom.reports.questions import questions_of
 from heldout_grader.classroom.store.records import Outcome
 from heldout_grader.classroom.store.students import fold
@@ -50,7 +50,8 @@ def tally(exercise: Exercise, standings: Sequence[Standing]) -> Counter[str]:
 
 def wrong_answers(whole: Key, key: Key, standings: Sequence[Standing]) -> list[Pattern]:
     """The commonest first, and none that was accepted. `key` has the exercises that count."""
-    by_id, found = {standing.id: standing for standing in standings}, []
+    standings = one_for_each_work(standings)
+    by_id, found = {standing.work_id: standing for standing in standings}, []
     for counted in key.checked:
         answered = [standing for standing, _ in _outcomes(standings, counted.name)]
         short = (s.record for s in answered if (s.points[counted.name] or 0) < counted.points)
@@ -79,7 +80,7 @@ def _list(standings: Sequence[Standing], most: int = 5) -> str:
 
 def _id_facts(standings: Sequence[Standing]) -> Iterator[str]:
     typed_by = defaultdict(list)
-    for standing in standings:
+    for standing in one_for_each_work(standings):
         if standing.record and standing.record.typed_id:
             typed_by[standing.record.typed_id].append(standing)
     owners = {known: standing for standing in standings for known in _own_ids(standing)}
@@ -88,7 +89,8 @@ def _id_facts(standings: Sequence[Standing]) -> Iterator[str]:
             yield f"{len(students)} submissions use the id “{typed}”: {_list(students)}."
         plain = fold(typed).lstrip("0")
         for standing in students:
-            if plain in _own_ids(standing):
+            is_teammates = plain in owners and owners[plain].work_id == standing.work_id
+            if is_teammates or plain in _own_ids(standing):
                 continue
             if plain in owners:
                 yield f"{standing.label} typed “{typed}”, the id of {owners[plain].label}."
@@ -97,7 +99,7 @@ def _id_facts(standings: Sequence[Standing]) -> Iterator[str]:
 
 
 def _variant_facts(exercise: Exercise, standings: Sequence[Standing]) -> Iterator[str]:
-    pairs = list(_outcomes(standings, exercise.name))
+    pairs = list(_outcomes(one_for_each_work(standings), exercise.name))
     numbers = np.array([outcome.due_number for _, outcome in pairs], dtype=float)
     by_sketch = defaultdict(list)
     for standing, outcome in pairs:
