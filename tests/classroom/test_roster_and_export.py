@@ -95,13 +95,13 @@ def test_only_the_lessons_cell_changes(saved, layout, encoding):
 @pytest.mark.parametrize(
     "text",
     [
-        "Tunniste,Koko nimi,Tila,Arvosana,Enintään,Muokattu\nOsallistuja 71,Zoë Example,-,{},10,-\n",
-        "المعرف,الاسم,الحالة,الدرجة,الأقصى,آخر\nالمشارك71,Zoë Example,-,{},10.00,-\n",
+        "Tunniste,Nimi,Tila,Arvosana,Enintään,Muokattu\nOsallistuja 71,Zoë,-,{},10,-\n",
+        "المعرف,الاسم,الحالة,الدرجة,الأقصى,آخر\nالمشارك71,Zoë,-,{},10.00,-\n",
         "Identifier,Status,Grade,Maximum Grade,Modified\nParticipant 71,Submitted,{},10.00,-\n",
     ],
 )
 def test_a_worksheet_in_any_language_or_without_names(saved, text):
-    assert fill(saved(text.format("")), [mark(5, moodle="71")])[1] == text.format(5).encode()
+    assert fill(saved(text.format("")), [mark(5, "Zoë", moodle="71")])[1] == text.format(5).encode()
 
 
 def test_numbered_ids_make_no_worksheet(saved):

@@ -94,7 +94,7 @@ def _export_term(
     from heldout_grader.classroom.reports.term_page import write_term
 
     book = handing_back.Gradebook(into) if into else None
-    lessons = handing_back.graded_lessons(course)
+    lessons = handing_back.graded_lessons(course, book)
     if drop >= len(lessons):
         raise UserError(f"--drop-lowest {drop} leaves none of the {len(lessons)} graded lessons.")
     people, notes = people_of(lessons, book.students if book else ())

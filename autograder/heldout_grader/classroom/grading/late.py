@@ -32,7 +32,7 @@ class Policy:
     percent_per_day: float = 0
     extensions: Mapping[str, datetime] = field(default_factory=dict)
     flat_percent: float = 0
-    times: Sequence[tuple[Student, datetime]] = ()
+    times: Sequence[tuple[Student, datetime]] = field(default_factory=list)
 
     def describe(self) -> Iterator[str]:
         if self.due:

@@ -43,7 +43,7 @@ def require_graded(assignment: Assignment) -> None:
     raise UserError(f"{cause}. Run `heldout grade` first.")
 
 
-def graded_lessons(root: Path) -> list[Graded]:
+def graded_lessons(root: Path, book: "Gradebook | None") -> list[Graded]:
     """With their tables and pages brought up to date. One that was only released is left out."""
     lessons = []
     for name in released_lessons(root):
@@ -51,6 +51,8 @@ def graded_lessons(root: Path) -> list[Graded]:
         if assignment.unfinished.exists() or any(assignment.home.glob("records/*.json")):
             assignment.require_whole()
             require_graded(assignment)
+            if book:
+                book.reveal_teams(assignment)
             lessons.append(Graded(assignment, counted_key(assignment), publish(assignment)[0]))
     if not lessons:
         raise UserError(f"No lesson has been graded in {root}. Run `heldout grade` first.")
