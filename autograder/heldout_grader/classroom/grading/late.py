@@ -1,7 +1,7 @@
 """The late policy of a lesson, and what it costs a submission."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
@@ -34,18 +34,16 @@ class Policy:
     flat_percent: float = 0
     times: Sequence[tuple[Student, datetime]] = field(default_factory=list)
 
-    def describe(self) -> Iterator[str]:
+    def describe(self) -> list[str]:
+        lines, rate, flat = [], self.percent_per_day, self.flat_percent
         if self.due:
-            yield f"Due {_spell(self.due)}."
-            rate = self.percent_per_day
-            yield f"Each day or part of a day late costs {rate:g}% of the marks earned."
-        if self.flat_percent or not self.due:
-            yield f"Work that is flagged late, and has no time, loses {self.flat_percent:g}%."
+            lines.append(f"Due {_spell(self.due)}.")
+            lines.append(f"Each day or part of a day late costs {rate:g}% of the marks earned.")
+        if flat or not self.due:
+            lines.append(f"Work that is flagged late, and has no time, loses {flat:g}%.")
         if self.times:
-            yield f"A table gives {len(self.times)} times of submission."
-        yield from (
-            f"{student} has until {_spell(due)}." for student, due in self.extensions.items()
-        )
+            lines.append(f"A table gives {len(self.times)} times of submission.")
+        return lines + [f"{who} has until {_spell(due)}." for who, due in self.extensions.items()]
 
 
 @dataclass(frozen=True)
