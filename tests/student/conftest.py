@@ -2,7 +2,6 @@ import json
 import os
 import sys
 
-import IPython
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
@@ -23,6 +22,10 @@ class Notebook:
         config = Config({"HistoryManager": {"enabled": False}})
         self.shell = InteractiveShell.instance(config=config)
         self.shell.showtraceback = self.shell.showsyntaxerror = lambda *args, **options: None
+        # Set here because IPython 7 takes no ids. An empty one stands for Colab, which sends none.
+        self.shell.events.register(
+            "pre_run_cell", lambda run: setattr(run, "cell_id", self.running)
+        )
         self.save()
 
     def cell(self, name):
@@ -36,10 +39,9 @@ class Notebook:
 
     def run(self, source, cell_id="scratch"):
         """The plain text of what the code displays."""
-        # Colab's IPython is too old to be told cell ids.
-        ids = {"cell_id": cell_id} if cell_id and IPython.version_info >= (8, 3) else {}
+        self.running = cell_id
         with capture_output() as captured:
-            self.shell.run_cell(source, **ids)
+            self.shell.run_cell(source)
         self.shown = captured.outputs
         return "\n".join(output.data["text/plain"] for output in self.shown)
 

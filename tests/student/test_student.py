@@ -163,6 +163,11 @@ def test_an_attempt_that_stores_nothing_is_named(notebook, name, code, words):
     assert words in notebook.answer(name, code)
 
 
+def test_a_misspelling_is_named_without_cell_ids(notebook):
+    notebook.run("mean = 3", "")
+    assert "You made `mean`" in notebook.run('check("means")', "")
+
+
 def test_a_helper_in_another_answer_is_no_misspelling(notebook):
     notebook.answer("means", "errors = 1\nmeans = 2")
     assert "Not attempted" in notebook.answer("error", "error = ...")

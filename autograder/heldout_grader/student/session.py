@@ -47,8 +47,8 @@ def drift_sentence(drift: Drift) -> str:
         )
     return (
         f"`{name}` is no longer what the lesson made it, so even right code can go wrong. Run the "
-        f"cells again from the one that begins `{begins}`, and see that none of yours changes "
-        f"`{name}`."
+        f"cells again from the one that begins `{begins}`, as the lesson has them, and see that "
+        f"none of yours changes `{name}`."
     )
 
 
@@ -105,7 +105,7 @@ class Session:
     def _misspelling(self, name: str) -> str:
         code = (c for c in self.key.cells if c.role in {Role.WORKED, Role.SEED, Role.ANSWER})
         lessons = {name for cell in code for name in flow_of(cell.source).binds}
-        latest = {run.cell: run for run in self.runs}.values()
+        latest = {run.cell or run.number: run for run in self.runs}.values()
         # A helper in another exercise's answer is no attempt at this one.
         others = self.homes.keys() - {name}
         made = {made for run in latest if not run.made & others for made in run.made}
