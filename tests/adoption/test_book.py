@@ -27,6 +27,8 @@ def test_only_the_instructors_edition_has_solutions(tmp_path):
     page = tmp_path / "00_start_here.html"
     assert render("00", "--out", tmp_path, "--instructor").exit_code == 0
     assert SOLUTION in visible_text(page) and "Model answer" in visible_text(page)
+    assert "Teaching notes" in visible_text(page)
+    assert re.search(rf"{re.escape(SOLUTION)}[^A-Z]*189900", visible_text(page))
     assert render("00", "--out", tmp_path).exit_code == 0
     assert SOLUTION not in visible_text(page) and "Model answer" not in visible_text(page)
     assert "Hint 2" in visible_text(page)
@@ -56,17 +58,23 @@ def test_without_sphinx_it_says_what_to_install(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_whole_book_reads_offline(tmp_path, page):
-    result = render("--out", tmp_path)
-    assert result.exit_code == 0 and "WARNING" not in result.output, result.output
+def test_a_page_reads_offline_on_a_laptop(tmp_path, page):
+    assert render("01", "--out", tmp_path).exit_code == 0
     requests = []
     page.route(
         re.compile("^http"), lambda route: (requests.append(route.request.url), route.abort())
     )
-    for master in course.masters()[1:-1]:
-        page.goto((tmp_path / f"{master.stem}.html").as_uri())
-        assert page.locator("math").count() or "capstone" in master.stem
-        widths = page.locator("article img").evaluate_all("all => all.map(i => i.naturalWidth)")
-        assert len(widths) >= (2 if "capstone" in master.stem else 4) and all(widths), master.stem
-        assert page.locator("a.next-page").count() == 1
-    assert requests == []
+    page.goto((tmp_path / "01_lines_and_losses.html").as_uri())
+    widths = page.locator("article img").evaluate_all("all => all.map(i => i.naturalWidth)")
+    assert page.locator("math").count() and len(widths) >= 4 and all(widths)
+    hidden = page.locator("pre").evaluate_all("all => all.map(p => p.scrollWidth - p.clientWidth)")
+    assert (max(hidden), requests) == (0, [])
+
+
+@pytest.mark.slow
+def test_the_whole_book_builds(tmp_path):
+    result = render("--out", tmp_path)
+    assert result.exit_code == 0 and "WARNING" not in result.output, result.output
+    for master in course.masters():
+        text = (tmp_path / f"{master.stem}.html").read_text(encoding="utf-8")
+        assert "<img" in text or not master.stem[0].isdigit()

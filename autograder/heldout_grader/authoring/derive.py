@@ -1,4 +1,4 @@
-"""Derive the key, with the cells of the student copy, from a master and its master_run."""
+"""Derive the key, with the cells of the student copy, from a master and its run."""
 
 import ast
 import re

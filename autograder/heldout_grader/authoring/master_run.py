@@ -1,10 +1,11 @@
 """Run a master from top to bottom, and keep what its cells declare, show and change."""
 
+import ast
 import re
 from dataclasses import dataclass, field, replace
 from itertools import compress
 
-from heldout_grader.analysis.flow import names_read
+from heldout_grader.analysis.flow import names_read, parse
 from heldout_grader.analysis.skipping import cells_to_run
 from heldout_grader.answers.judge import judge
 from heldout_grader.answers.key import Exercise, Mistake, Plain
@@ -85,6 +86,14 @@ def _watching(cell: MasterCell, seeded: bool) -> Step:
     return Step(call=f"{WATCHING}:changed_in_place", arguments=(seeded, reads))
 
 
+def _showing_its_answer(cell: MasterCell) -> str:
+    """A solution that ends in an assignment would show an instructor nothing."""
+    tree, name = parse(cell.source), cell.exercise
+    if cell.role != Role.SOLUTION or not tree or not isinstance(tree.body[-1], ast.Assign):
+        return cell.source
+    return f"{cell.source}\ngetattr({name}, 'params', {name})"
+
+
 def _run(
     master: Master,
     cells: list[MasterCell],
@@ -105,7 +114,7 @@ def _run(
         visible = cell.role not in {Role.AUTHOR, Role.DECLARATION}
         is_last = cell.role == Role.DECLARATION
         steps += [
-            Step(cell.source, shown and visible),
+            Step(_showing_its_answer(cell) if shown else cell.source, shown and visible),
             Step(call=TAKE_DECLARATION, arguments=(solution,)),
             _watching(cell, seeded) if watch else Step(),
             Step(call=f"{OPENED_FILES}:take_opened"),
@@ -183,7 +192,7 @@ def record_claims(master: Master, workers: Workers) -> MasterRun:
 
 
 def record_answers(master: Master, changes: dict[str, list[str]], workers: Workers) -> MasterRun:
-    """Run only what the declarations need. `changes` is by source, from an earlier master_run."""
+    """Run only what the declarations need. `changes` is by source, from an earlier run."""
     cells = master.code
     optional = [
         changes.get(cell.source)

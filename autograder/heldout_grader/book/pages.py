@@ -82,10 +82,14 @@ class _Writer:
 
     def _instructor_blocks(self, cell: MasterCell) -> Iterator[str]:
         if cell.role == Role.SOLUTION:
-            yield _box("Solution", "tip", self._executed(cell))
+            exercise = self.master_run.declarations[cell.exercise].exercise
+            said = _fenced("{raw} html", f"<p>{message_html(f'{exercise.how} {exercise.why}')}</p>")
+            yield _box("Solution", "tip", f"{self._executed(cell)}\n\n{said}")
         elif cell.role == Role.MODEL:
             yield _box("Model answer", "tip", plain_markdown(cell.source))
         elif cell.role == Role.NOTES:
+            if not cell.source.startswith("#"):
+                yield "## Teaching notes"
             yield plain_markdown(cell.source)
         elif cell.role == Role.DECLARATION:
             heading, points = self.master_run.declarations[cell.exercise].marking_notes
