@@ -8,7 +8,6 @@ even-numbered ones are kept out of sight, so that they stay a fair test.
 """
 
 import sys
-import time
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -16,9 +15,9 @@ from typing import Any
 
 from heldout_grader import course
 from heldout_grader.answers.judge import is_unexplained, judge
-from heldout_grader.answers.key import Key
+from heldout_grader.answers.key import Key, key_path
 from heldout_grader.authoring.build import build_key
-from heldout_grader.authoring.master import read_master
+from heldout_grader.authoring.master import Master, read_master
 from heldout_grader.authoring.master_run import AUTHOR_LIMITS
 from heldout_grader.authoring.slips.deriving import with_slips
 from heldout_grader.marking.footing import capture_step
@@ -69,6 +68,19 @@ def answers_of(key: Key, slips: dict[tuple[str, str], list[Slip]], workers: Work
     return [(slip, e, results[at + 1].value) for slip, e, at in tried if not results[at].error]
 
 
+def key_with_slips(master: Master, workers: Workers) -> Key:
+    """The built key, unless it is out of date."""
+    path = key_path(course.LESSONS, master.name, master.key_id())
+    key = Key.load(path) if path.is_file() else build_key(master, workers)
+    if not any(exercise.slips for exercise in key.exercises):
+        key = with_slips(key, master.files(), workers)
+    bare = replace(key, exercises=[replace(exercise, slips=[]) for exercise in key.exercises])
+    growth = (len(key.to_bytes()) - len(bare.to_bytes())) / 1000
+    derived = sum(len(exercise.slips) for exercise in key.exercises)
+    print(f"{key.lesson}: {derived} derived, in {growth:.0f} kB", flush=True)
+    return key
+
+
 def main() -> None:
     slips, lessons = read_slips(), tuple(a for a in sys.argv[1:] if a != "--show")
     counts: dict[str, Counter[str]] = {"odd": Counter(), "even": Counter()}
@@ -76,18 +88,7 @@ def main() -> None:
         for path in course.masters():
             if not path.name.startswith(lessons or tuple(lesson for lesson, _ in slips)):
                 continue
-            master = read_master(path)
-            plain, started = build_key(master, workers), time.perf_counter()
-            key = with_slips(plain, master.files(), workers)
-            seconds, growth = (
-                time.perf_counter() - started,
-                len(key.to_bytes()) - len(plain.to_bytes()),
-            )
-            derived = sum(len(exercise.slips) for exercise in key.exercises)
-            print(
-                f"{key.lesson}: {derived} derived in {seconds:.0f} s, {growth / 1000:.0f} kB",
-                flush=True,
-            )
+            key = key_with_slips(read_master(path), workers)
             for (number, edits), exercise, answer in answers_of(key, slips, workers):
                 if (verdict := judge(exercise, answer)).status == "right":
                     continue
