@@ -51,9 +51,11 @@ def test_a_skipped_exercise_follows_through(work):
     assert (lost(marked), marked.followed) == (["fit"], {"error": ["fit"]})
 
 
-def test_the_students_imports_and_helpers_carry_on(work):
-    work.edit("fit-answer", f"from math import sqrt\n{SLIP}")
-    work.add("fit", "misses = test['price'] - fit.predict(test)")
+@pytest.mark.parametrize("same_cell", [False, True])
+def test_the_students_imports_and_helpers_carry_on(work, same_cell):
+    helper = "misses = test['price'] - fit.predict(test)"
+    work.edit("fit-answer", f"from math import sqrt\n{SLIP}\n{helper * same_cell}")
+    work.add("fit", helper * (not same_cell))
     work.edit("error-answer", "error = sqrt((misses**2).mean())")
     assert lost(work.mark()) == ["fit"]
 

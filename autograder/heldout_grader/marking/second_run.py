@@ -4,11 +4,12 @@ It holds solutions. So a worker is sent each only after that exercise has been c
 nothing leaves this module but scores.
 """
 
+import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from heldout_grader.analysis.flow import flow_of, names_read
+from heldout_grader.analysis.flow import bound_by, flow_of, names_read, parse
 from heldout_grader.analysis.skipping import cells_to_run
 from heldout_grader.analysis.tracing import trace
 from heldout_grader.answers.key import Exercise, Key
@@ -78,12 +79,10 @@ def _turns(
     positions = {cell.id: position for position, cell in enumerate(key.cells)}
     places, place = [], 0
     for cell in cells:
-        if cell.lesson:
-            # A worked cell runs before what follows it, and a solution after its own answer.
-            place = positions[cell.lesson.id] + (cell.role != Role.ANSWER)
+        place = positions[cell.lesson.id] + 1 if cell.lesson else place
         places.append(place)
     turns: dict[int, _Turn] = defaultdict(_Turn)
-    helpers = dict(enumerate(places)) if every else {}
+    helpers = {n: places[n] for n, cell in enumerate(cells) if every and cell.role == Role.CODE}
     given: set[str] = set()
     for position, (lesson, shared) in enumerate(zip(key.cells, _shared_by_cell(key), strict=True)):
         if lesson.role == Role.ANSWER and (name := lesson.exercise) in lost:
@@ -99,7 +98,7 @@ def _turns(
                     helpers[index] = min(helpers.get(index, places[index]), position)
         given |= shared
     for index, place in sorted(helpers.items()):
-        if cells[index].is_students_code and index not in turns[place].cells:
+        if index not in turns[place].cells:
             turns[place].helpers.append(index)
     return turns
 
@@ -120,6 +119,13 @@ def _needed(cells: list[Cell], key: Key, turns: dict[int, _Turn]) -> list[bool]:
     return [needed[index] for index in own]
 
 
+def _as_helper(cell: Cell, shared: set[str]) -> str:
+    """An earlier answer's cell, without the answer: what it goes on to make uses the solution's."""
+    if cell.role != Role.ANSWER or cell.exercise not in shared or not (tree := parse(cell.source)):
+        return cell.source
+    return "\n".join(ast.unparse(s) for s in tree.body if cell.exercise not in bound_by(s))
+
+
 def _batches(
     cells: list[Cell], key: Key, turns: dict[int, _Turn], every_cell: bool
 ) -> Iterator[tuple[list[tuple[Step, bool]], Exercise, list[list[Step]]]]:
@@ -134,7 +140,7 @@ def _batches(
         turn = turns[position]
         lend = Step(call=f"{footing.__name__}:lend", arguments=([*shared], [*(bound - shared)]))
         if turn.helpers:
-            helpers = (Step(cells[index].source) for index in turn.helpers)
+            helpers = (Step(_as_helper(cells[index], shared)) for index in turn.helpers)
             steps += [(step, False) for step in (lend, *helpers, TAKE_BACK)]
         if turn.stages:
             exercise = exercises[cell.exercise]
