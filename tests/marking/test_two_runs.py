@@ -57,7 +57,8 @@ def test_the_students_imports_and_helpers_carry_on(work, same_cell):
     work.edit("fit-answer", f"from math import sqrt\n{SLIP}\n{helper * same_cell}")
     work.add("fit", helper * (not same_cell))
     work.edit("error-answer", "error = sqrt((misses**2).mean())")
-    assert lost(work.mark()) == ["fit"]
+    marked = work.mark()
+    assert (lost(marked), marked.followed) == (["fit"], {"error": ["fit"]})
 
 
 def test_an_answer_at_the_end_follows_through(work):

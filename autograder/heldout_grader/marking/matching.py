@@ -1,10 +1,11 @@
 """Map a submitted notebook back onto its lesson, whatever was moved, copied or stripped."""
 
+import ast
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from heldout_grader.analysis.flow import flow_of, parse
+from heldout_grader.analysis.flow import bound_by, flow_of, parse
 from heldout_grader.answers.key import Key, LessonCell, digest_of
 from heldout_grader.roles import Role
 from heldout_grader.submission.cells import SubmittedCell
@@ -53,9 +54,13 @@ class Cell:
 
     @property
     def checks(self) -> list[str]:
-        return (
-            CHECK.findall(self.source) if self.role == Role.CHECK or self.is_students_code else []
-        )
+        return CHECK.findall(self.source) if self.role == Role.CHECK or self.is_run else []
+
+    @cached_property
+    def without_answer(self) -> str:
+        if self.role != Role.ANSWER or not (tree := parse(self.source)):
+            return self.source
+        return "\n".join(ast.unparse(s) for s in tree.body if self.exercise not in bound_by(s))
 
 
 def _squeezed(text: str) -> str:
@@ -86,16 +91,11 @@ class _Matcher:
         if cell.code:
             parts = UP_TO_CHECK.findall(cell.source) or [cell.source]
             first, *rest = parts
-            if (
-                not 0 < len(rest) <= self._most_parts
-                or _is_ours(cell.source)
-                or not all(map(parse, parts))
-            ):
+            cuttable = 0 < len(rest) <= self._most_parts and all(map(parse, parts))
+            if not cuttable or _is_ours(cell.source):
                 return [cell]
-            return [
-                replace(cell, source=first),
-                *(SubmittedCell(p, True) for p in rest if p.strip()),
-            ]
+            later = (SubmittedCell(part, code=True) for part in rest if part.strip())
+            return [replace(cell, source=first), *later]
         if cell.ids or not self._texts or _squeezed(cell.source) in self.by_text:
             return [cell]
         parts = re.split(self._whole_text, cell.source, maxsplit=self._most_parts)
@@ -120,10 +120,9 @@ class _Matcher:
             return Cell(Role.SEED, cell.source, self.seed)
         if flow_of(cell.source).shape and _is_ours(cell.source):
             checked = self.by_id.get("".join(CHECK.findall(cell.source)[:1]))
-            if role == Role.QUESTION and not checked:
-                return Cell(Role.QUESTION, cell.source, named)
-            return (
-                Cell(Role.CHECK, cell.source, checked) if checked else Cell(Role.OURS, cell.source)
+            ours = checked or (named if role == Role.QUESTION else None)
+            return Cell(
+                Role.CHECK if checked else ours.role if ours else Role.OURS, cell.source, ours
             )
         return Cell(Role.CODE, cell.source, named if role == Role.WORKED else None)
 

@@ -4,12 +4,11 @@ It holds solutions. So a worker is sent each only after that exercise has been c
 nothing leaves this module but scores.
 """
 
-import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from heldout_grader.analysis.flow import bound_by, flow_of, names_read, parse
+from heldout_grader.analysis.flow import flow_of, names_read
 from heldout_grader.analysis.skipping import cells_to_run
 from heldout_grader.analysis.tracing import trace
 from heldout_grader.answers.key import Exercise, Key
@@ -38,10 +37,6 @@ class _Turn:
 
     helpers: list[int] = field(default_factory=list)
     stages: list[list[int]] = field(default_factory=list)
-
-    @property
-    def cells(self) -> list[int]:
-        return [*self.helpers, *(index for stage in self.stages for index in stage)]
 
 
 def _lesson_code(key: Key) -> list[str]:
@@ -98,9 +93,15 @@ def _turns(
                     helpers[index] = min(helpers.get(index, places[index]), position)
         given |= shared
     for index, place in sorted(helpers.items()):
-        if index not in turns[place].cells:
+        if not any(index in stage for stage in turns[place].stages):
             turns[place].helpers.append(index)
     return turns
+
+
+def _helper_code(cell: Cell, key: Key) -> str:
+    """What an earlier answer's cell goes on to make is made from the solution, if there is one."""
+    solved = any(e.solution for e in key.checked if e.name == cell.exercise)
+    return cell.without_answer if solved else cell.source
 
 
 def _needed(cells: list[Cell], key: Key, turns: dict[int, _Turn]) -> list[bool]:
@@ -109,21 +110,15 @@ def _needed(cells: list[Cell], key: Key, turns: dict[int, _Turn]) -> list[bool]:
     changes: list[list[str] | None] = []
     own = []
     for position, (lesson, source) in enumerate(zip(key.cells, _lesson_code(key), strict=True)):
-        for index in turns[position].cells:
-            sources.append(cells[index].source)
-            changes.append(None)
+        turn = turns[position]
+        sources += (_helper_code(cells[index], key) for index in turn.helpers)
+        sources += (cells[index].source for stage in turn.stages for index in stage)
+        changes += [None] * (len(sources) - len(changes))
         own.append(len(sources))
         sources.append(source)
         changes.append(lesson.changes)
     needed = cells_to_run(sources, changes)
     return [needed[index] for index in own]
-
-
-def _as_helper(cell: Cell, shared: set[str]) -> str:
-    """An earlier answer's cell, without the answer: what it goes on to make uses the solution's."""
-    if cell.role != Role.ANSWER or cell.exercise not in shared or not (tree := parse(cell.source)):
-        return cell.source
-    return "\n".join(ast.unparse(s) for s in tree.body if cell.exercise not in bound_by(s))
 
 
 def _batches(
@@ -140,7 +135,7 @@ def _batches(
         turn = turns[position]
         lend = Step(call=f"{footing.__name__}:lend", arguments=([*shared], [*(bound - shared)]))
         if turn.helpers:
-            helpers = (Step(_as_helper(cells[index], shared)) for index in turn.helpers)
+            helpers = (Step(_helper_code(cells[index], key)) for index in turn.helpers)
             steps += [(step, False) for step in (lend, *helpers, TAKE_BACK)]
         if turn.stages:
             exercise = exercises[cell.exercise]

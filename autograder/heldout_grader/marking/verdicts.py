@@ -151,7 +151,8 @@ def credit_second_run(
     points = {exercise.name: exercise.points for exercise in key.checked}
     slipped = [n for n in points if gained.get(n, first[n].score) < points[n]]
     for name, score in gained.items():
-        flows = [flow_of(marked.cells[n].source) for n in marked.upstream(name, moments[name])]
+        cells = [marked.cells[n] for n in marked.upstream(name, moments[name])]
+        flows = [flow_of(code) for cell in cells for code in (cell.source, cell.without_answer)]
         slips = [n for n in slipped if n != name and any(n in flow.reads for flow in flows)]
         if slips and not share:
             continue
