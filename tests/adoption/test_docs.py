@@ -74,7 +74,8 @@ def test_the_instructors_guides(tmp_path):
     for page in ("lms.md", "gradescope.md", "instructors.md"):
         # The course's own seeds are validated once, by .ci/run.
         for command in (command for command in commands(page) if "--seeds" not in command):
-            heldout(*command)
+            # Nobody marks the written answers here.
+            heldout(*command, *["--anyway"] * (command[0] == "export"))
     (row,) = read_csv(stats.root / "grades" / "05_out_of_sample-upload.csv")
     assert float(row["05_out_of_sample"]) == stats.assignment.key.max_score
     assert list(tmp_path.glob("gradescope/*.zip")) and list(tmp_path.glob("heldout-demo/**/*.html"))

@@ -104,6 +104,11 @@ def test_a_worksheet_in_any_language_or_without_names(saved, text):
     assert fill(saved(text.format("")), [mark(5, "Zoë", moodle="71")])[1] == text.format(5).encode()
 
 
+def test_canvas_maxima_in_another_language(saved):
+    text = "Student,ID,Section,Lasso (8)\nPuntos posibles,,,20\nZoë Example,101,A,\n"
+    assert fill(saved(text), [mark(5, canvas="101")])[1].endswith(b"101,A,10\n")
+
+
 def test_numbered_ids_make_no_worksheet(saved):
     text = "id,name,lasso,max,notes\nstudent-1,Ada,,10,\nstudent-2,Bo,,10,\n"
     assert read_roster(saved(text)).layout == "plain"

@@ -1,10 +1,12 @@
 """Canvas: a flat zip, a gradebook of every assignment, and a table of groups."""
 
 import re
+from itertools import takewhile
 
 from heldout_grader.classroom.intake.archives import Entry
 from heldout_grader.classroom.intake.claims import Claim, Claims
 from heldout_grader.classroom.lms.system import Download, Fields, Item, Shape, System, Table
+from heldout_grader.classroom.store.sheets import parse_number
 from heldout_grader.classroom.store.students import squash
 
 _FILE = re.compile(
@@ -59,7 +61,10 @@ def _shape(table: Table) -> Shape | None:
             return None
     roles |= {"canvas": at["id"]} | ({"id": at["sisuserid"]} if "sisuserid" in at else {})
     frame = [at[heading] for heading in _FRAME.split() if heading in at]
-    points = table.points()
+    # Above the students, the row that has numbers and no id gives the maxima.
+    rows = (dict(enumerate(row)) for row in table.body)
+    above = takewhile(lambda row: not row.get(at["id"]), rows)
+    points = table.points() or next((r for r in above if any(map(parse_number, r.values()))), {})
     items = {
         i: Item(re.sub(r"\s*\(\d+\)$", "", heading), points.get(i, ""))
         for i, heading in enumerate(table.header)

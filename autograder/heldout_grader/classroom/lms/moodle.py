@@ -54,7 +54,9 @@ def _tidy(fields: Fields) -> Fields:
 
 def _shape(table: Table) -> Shape | None:
     """Identifier, name, other fields, status, team, grade, maximum, ..., comments."""
-    first = table.body and _PARTICIPANT.fullmatch(table.body[0][0])
+    # Under headings that are known, a line of notes may come before the first student.
+    top = table.body[: 3 if len(table.roles) > 1 else 1]
+    first = next(filter(None, (_PARTICIPANT.fullmatch(row[0]) for row in top)), None)
     if not first or _PARTICIPANT.fullmatch(table.header[0]):
         return None
     rows = [row for row in table.body if row[0].startswith(first[1])]
@@ -63,7 +65,7 @@ def _shape(table: Table) -> Shape | None:
     for grade in reversed(range(2, min(last, len(columns)) - 1)):
         maximum, *others = columns[grade + 1]
         is_scale = "\n" in maximum
-        are_marks = all(_NUMBER.fullmatch(cell) for cell in columns[grade] if cell)
+        are_marks = any(not cell or _NUMBER.fullmatch(cell) for cell in columns[grade])
         if not others and (is_scale or (_NUMBER.fullmatch(maximum) and are_marks)):
             break
     else:
