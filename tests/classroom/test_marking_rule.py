@@ -36,7 +36,7 @@ def test_one_clock_covers_all_of_a_students_files(tiny, monkeypatch):
     monkeypatch.setattr(assessment, "mark", lambda *a, **k: clocks.append(a[3]) or mark(*a, **k))
     for name in ("ada/a", "ada/b", "bo/a"):
         tiny.paper().save(tiny.inbox / f"{name}.ipynb")
-    tiny.grade()
+    tiny.grade("--layout", "plain")
     assert (len(clocks), len(set(clocks))) == (3, 2)
 
 

@@ -185,7 +185,7 @@ def test_an_essay_that_only_the_unmarked_notebook_has_needs_attention(tiny):
     tiny.paper(total="total = ...", why="A long essay.").save(tiny.inbox / "ada" / "essay.ipynb")
     tiny.paper().save(tiny.inbox / "ada" / "sums.ipynb")
     tiny.hand_in("bo")
-    tiny.grade()
+    tiny.grade("--layout", "plain")
     assert (tiny.rows()["ada"]["status"], tiny.rows()["ada"]["score"]) == ("attention", "3.0")
 
 

@@ -87,6 +87,13 @@ def test_a_classmates_id_or_none_gains_nothing(slopes, typed, cause):
     assert cause in slopes.rows()[other]["notes"]
 
 
+def test_a_team_may_answer_any_members_questions(slopes, tmp_path):
+    ada, other = strangers(slopes.assignment.key)
+    hand_in(slopes, ada, other)
+    slopes.grade("--groups", write(tmp_path / "teams.csv", f"ID,Team\n{ada},A\n{other},A\n"))
+    assert results(slopes) == dict.fromkeys([ada, other], ("2.0", "graded"))
+
+
 def test_a_roster_settles_whose_a_shared_id_is(slopes, tmp_path):
     ada, other = strangers(slopes.assignment.key)
     hand_in(slopes, "exampleada_11_1_slopes", ada)

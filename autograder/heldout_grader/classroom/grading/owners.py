@@ -90,5 +90,6 @@ def under_earlier_ids(
 def learn_teams(assignment: Assignment, gradebook: Roster) -> None:
     """A gradebook may be the first table to show that the submissions were teams'."""
     records = list(load_records(assignment).values())
-    if not owners_of(assignment, records).teams and team_column(gradebook, records) is not None:
+    knows_best = gradebook.shape.worksheet or not owners_of(assignment, records).teams
+    if knows_best and team_column(gradebook, records) is not None:
         gradebook.sheet.save(assignment.groups)

@@ -141,8 +141,8 @@ def _refuse_sections(download: Download) -> None:
     if sum(len(names[top]) for top in sections) > others:
         shown = " ".join(f'"{top}"' for top in sections[:5]) + " ..." * bool(sections[5:])
         raise UserError(
-            f"In {download.name}, {shown} could each be a section of several students, or one "
-            "student with several notebooks. If they are sections, name both, or all, in place of "
+            f"In {download.name}, {shown} could be a section of several students, or one "
+            "student with several notebooks. For sections, name both, or all, in place of "
             f"{download.name}, unpacking it first if it is a zip. If each is one student's, add "
             "--layout plain."
         )

@@ -26,7 +26,7 @@ class Teams:
 
 
 def team_column(table: Roster, authors: Sequence[Student]) -> int | None:
-    """The column that most submissions are named after, whatever its heading and language."""
+    """The column that the submissions are named after, whatever its heading and language."""
     people = {key for student in table.students.values() for key in name_keys(student)}
     names = Counter(squash(a.name) for a in authors if not name_keys(a) & people)
     cells = defaultdict(set)
@@ -36,7 +36,9 @@ def team_column(table: Roster, authors: Sequence[Student]) -> int | None:
                 cells[index].add(squash(cell))
     hits = {index: sum(names[text] for text in texts if text) for index, texts in cells.items()}
     best = max(hits, key=hits.__getitem__, default=None)
-    return best if best is not None and hits[best] * 2 >= max(len(authors), 1) else None
+    # A worksheet may cover one section. Elsewhere, a few names could fit by chance.
+    enough = 1 if table.shape.worksheet else max(len(authors) / 2, 1)
+    return best if best is not None and hits[best] >= enough else None
 
 
 def find_teams(authors: Sequence[Author], groups: Roster | None, roster: Roster | None) -> Teams:
