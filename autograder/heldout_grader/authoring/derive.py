@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from heldout_grader.analysis.flow import parse
 from heldout_grader.answers.key import Exercise, Key, LessonCell, digest_of
-from heldout_grader.authoring.master import HEADING, Master
+from heldout_grader.authoring.master import HEADING, Master, MasterCell
 from heldout_grader.authoring.master_run import Declaration, MasterRun, record_answers
 from heldout_grader.marking.workers import Workers
 from heldout_grader.roles import Role
@@ -97,6 +97,7 @@ def derive_key(master: Master, master_run: MasterRun) -> Key:
 def personal_key(master: Master, key: Key, seed: int, workers: Workers) -> Key:
     """`key` as it would be if the master's `SEED` were `seed`."""
     seeded = master.with_seed(seed)
+    seeded = replace(seeded, cells=[MasterCell(Role.WORKED, key.preamble, 0), *seeded.cells])
     changes = {cell.source: cell.changes for cell in key.cells if cell.role == Role.WORKED}
     declarations = record_answers(seeded, changes, workers).declarations
     key = key.with_source(Role.SEED, lambda _: seeded.cell(Role.SEED, "").source)

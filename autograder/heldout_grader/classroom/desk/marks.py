@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from heldout_grader.answers.key import Exercise
+from heldout_grader.classroom.grading.own_key import shared_ids
 from heldout_grader.classroom.grading.rubrics import Item, keep_rubric, rubric_of, score_of
 from heldout_grader.classroom.grading.rulings import apply_rulings
 from heldout_grader.classroom.store.folder import Assignment
@@ -159,7 +160,8 @@ class Desk:
         """The concerns about this student's file, and about marks given to an earlier one."""
         record = self.record(handle)
         with self.book.together():
-            self.book.keep(Note.CLEARED, "", record.id, record.concerns)
+            shared = shared_ids(list(self.records.values())).get(record.id, [])
+            self.book.keep(Note.CLEARED, "", record.id, [*record.concerns, *shared])
             for name, entry in self.book.entries(record.id)[record.id].items():
                 if entry.to_review and entry.manual is not None:
                     self.book.give(record.id, name, entry.manual)
