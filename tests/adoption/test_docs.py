@@ -64,18 +64,36 @@ def test_the_students_guide(tmp_path):
     assert "Score: 0 of" in heldout(*command)
 
 
+def follow(page):
+    """Nobody marks the written answers here."""
+    for command in commands(page):
+        if command[0] != "mark":
+            heldout(*command, *["--anyway"] * (command[0] == "export"))
+
+
 @pytest.mark.slow
-def test_the_instructors_guides(tmp_path):
+def test_the_instructors_guide(tmp_path):
+    stats = Course(tmp_path / "stats", "hw1")
+    stats.run("release")
+    stats.run("solution", "--student", "00123", "--out", "00123.ipynb")
+    with zipfile.ZipFile("submissions.zip", "w") as download:
+        download.write("00123.ipynb")
+    write(tmp_path / "gradebook.csv", "Username,hw1\n00123,\n")
+    follow("instructors.md")
+    (row,) = read_csv(stats.root / "grades" / "hw1-upload.csv")
+    assert float(row["hw1"]) == stats.assignment.key.max_score
+    assert list(tmp_path.glob("heldout-demo/**/*.html"))
+
+
+@pytest.mark.slow
+def test_the_pages_on_an_lms_and_gradescope(tmp_path):
     stats = Course(tmp_path / "stats", "05_out_of_sample")
     stats.run("release")
     with zipfile.ZipFile("submissions.zip", "w") as download:
         download.writestr("00123.ipynb", stats.paper().text)
     write(tmp_path / "gradebook.csv", "Username,05_out_of_sample\n00123,\n")
-    for page in ("lms.md", "gradescope.md", "instructors.md"):
-        # The course's own seeds are validated once, by .ci/run.
-        for command in (command for command in commands(page) if "--seeds" not in command):
-            # Nobody marks the written answers here.
-            heldout(*command, *["--anyway"] * (command[0] == "export"))
+    follow("lms.md")
+    follow("gradescope.md")
     (row,) = read_csv(stats.root / "grades" / "05_out_of_sample-upload.csv")
     assert float(row["05_out_of_sample"]) == stats.assignment.key.max_score
-    assert list(tmp_path.glob("gradescope/*.zip")) and list(tmp_path.glob("heldout-demo/**/*.html"))
+    assert list(tmp_path.glob("gradescope/*.zip"))
