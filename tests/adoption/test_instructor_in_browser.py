@@ -18,7 +18,11 @@ MATHS = r"From $14k-$48k, as $x^2$ shows. $\href{javascript:window.ran=1}{y}$ \(
 
 def serve_mathjax(route):
     name = urlsplit(route.request.url).path.partition("/mathjax/")[2].partition("/")[2]
-    route.fulfill(path=MATHJAX / name.replace("latest.js", "MathJax.js"))
+    if name == "latest.js":  # MathJax reads its settings from a tag that bears its own name.
+        address = route.request.url.replace(name, "MathJax.js")
+        route.fulfill(body=f"document.write('<script src={address}></script>')")
+    else:
+        route.fulfill(path=MATHJAX / name)
 
 
 def scripts_ran(page):
