@@ -95,6 +95,23 @@ def test_years_may_be_text_in_a_pandas_line_plot(count):
     assert verdict(effects.rename(lambda year: str(year + 9)).plot()).status == "wrong"
 
 
+def test_a_fitted_line_may_be_drawn_with_axline():
+    x, y = HOUSES["livingArea"], HOUSES["price"]
+    slope, intercept = np.polyfit(x, y, 1)
+
+    def points():
+        ax = plt.subplots()[1]
+        ax.scatter(x, y)
+        ax.set(xlabel="Floor area", ylabel="Price")
+        return ax
+
+    ends = np.array([x.min(), x.max()])
+    verdict = judge_of("figure", points().plot(ends, intercept + slope * ends)[0].axes)
+    assert verdict(points().axline((0, intercept), slope=slope).axes).status == "right"
+    assert verdict(points().axline((0, intercept), slope=1.2 * slope).axes).status == "wrong"
+    assert verdict(points().axline((0, intercept), slope=0).axes).status == "wrong"
+
+
 def test_an_also_that_differs_from_the_solution_is_accepted():
     verdict = judge_of("number", 2.345, also=[lambda: 2.71828])
     assert [verdict(x).status for x in (2.345, 2.72, 2.5)] == ["right", "right", "wrong"]

@@ -139,10 +139,17 @@ def _has_hue(axes: Any) -> bool:
     )
 
 
+def _sloping_ends(line: Any) -> Any:
+    """Where an `axline` meets the frame, or None for a level, upright or 45-degree guide."""
+    on_screen = line.get_transform().transform(line.get_xydata())
+    ends = line.axes.transData.inverted().transform(on_screen)
+    return None if np.isclose(*on_screen).any() or np.allclose(*ends.T) else ends
+
+
 def _read_panel(axes: Any) -> Plain:
     from matplotlib.collections import PathCollection
     from matplotlib.container import BarContainer, ErrorbarContainer
-    from matplotlib.lines import Line2D
+    from matplotlib.lines import AxLine, Line2D
 
     (place_x, named_x), (place_y, named_y) = map(_category_positions, (axes.xaxis, axes.yaxis))
 
@@ -165,6 +172,8 @@ def _read_panel(axes: Any) -> Plain:
         if isinstance(collection, PathCollection):
             points += pairs(collection.get_offsets())
     for line in axes.lines:
+        if isinstance(line, AxLine) and (ends := _sloping_ends(line)) is not None:
+            lines.append(pairs(ends))
         # axhline and axvline are guides: their coordinates are not all data.
         if line.get_transform() != axes.transData or line.get_marker() in {"_", "|"}:
             continue

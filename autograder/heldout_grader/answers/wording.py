@@ -26,7 +26,8 @@ WORDING = {
     "significant digits.",
     "near": "{subject} is {found}: close, but not the same number. Check which rows and which "
     "model you used, and that you did not round along the way.",
-    "sign": "{subject} has the wrong sign. Check the order of your subtraction.",
+    "sign": "{subject} has the wrong sign. Is a minus missing, or a subtraction the wrong "
+    "way round?",
     "squared": "{subject} is the square of what is wanted. Is a square root missing?",
     "rooted": "{subject} is the square root of what is wanted. Take no root here.",
     "logged": "{subject} is still on the log scale. Undo the logarithm.",
