@@ -95,8 +95,8 @@ def test_years_may_be_text_in_a_pandas_line_plot(count):
     assert verdict(effects.rename(lambda year: str(year + 9)).plot()).status == "wrong"
 
 
-def test_a_fitted_line_may_be_drawn_with_axline():
-    x, y = HOUSES["livingArea"], HOUSES["price"]
+def test_a_fitted_line_may_be_drawn_with_axline_or_over_a_shorter_range():
+    x, y = HOUSES["livingArea"].round(-1), HOUSES["price"]
     slope, intercept = np.polyfit(x, y, 1)
 
     def points():
@@ -105,8 +105,11 @@ def test_a_fitted_line_may_be_drawn_with_axline():
         ax.set(xlabel="Floor area", ylabel="Price")
         return ax
 
-    ends = np.array([x.min(), x.max()])
-    verdict = judge_of("figure", points().plot(ends, intercept + slope * ends)[0].axes)
+    def line_through(inputs):
+        return points().plot(inputs, intercept + slope * inputs)[0].axes
+
+    verdict = judge_of("figure", line_through(np.sort(x)))
+    assert verdict(line_through(np.array([x.min(), 0.8 * x.max()]))).status == "right"
     assert verdict(points().axline((0, intercept), slope=slope).axes).status == "right"
     assert verdict(points().axline((0, intercept), slope=1.2 * slope).axes).status == "wrong"
     assert verdict(points().axline((0, intercept), slope=0).axes).status == "wrong"

@@ -61,7 +61,8 @@ def _same_curve(found: Floats, wanted: Floats, scales: list[str], tolerance: flo
         return False
     low, high = max(found[0, 0], wanted[0, 0]), min(found[-1, 0], wanted[-1, 0])
     # A curve may be drawn over a shorter range, but a jagged line is data and is wanted whole.
-    turns = np.count_nonzero(np.diff(np.sign(np.diff(wanted[:, 1]))))
+    steps = np.sign(np.diff(wanted[:, 1]))
+    turns = np.count_nonzero(np.diff(steps[steps != 0]))  # A repeated point is no turn.
     overlap = 1 - CURVE_TOLERANCE if turns > max(MOST_TURNS, len(wanted) / 4) else LEAST_OVERLAP
     if not high - low >= overlap * np.ptp(wanted[:, 0]):
         return False
