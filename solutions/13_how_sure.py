@@ -93,8 +93,11 @@ print(five[positions].mean(axis=1))
 
 # %%
 area, price = houses["livingArea"].to_numpy(), houses["price"].to_numpy()
-draws = np.random.default_rng(1).integers(len(houses), size=(1000, len(houses)))
-slopes = np.array([np.polyfit(area[rows], price[rows], 1)[0] for rows in draws])
+
+# %%
+house_draws = np.random.default_rng(1).integers(len(houses), size=(1000, len(houses)))
+# np.polyfit(x, y, 1) is a quick way to fit a line. It returns the slope first.
+slopes = np.array([np.polyfit(area[rows], price[rows], 1)[0] for rows in house_draws])
 
 centre, usual = line.params["livingArea"], line.bse["livingArea"]
 grid = np.linspace(100, 126, 200)
@@ -115,9 +118,10 @@ assert 0.85 < (np.abs(slopes - centre) < 1.96 * usual).mean() < 0.89
 assert line.resid[area > 2500].std() > 1.8 * line.resid[area < 1500].std()
 
 # %% [markdown]
-# The usual standard error is about a quarter too small: 1.96 of them either way hold only about 87%
-# of these slopes. The last line is a **percentile interval**, which cuts 2.5% of the results from
-# each end.
+# The usual standard error is about a quarter too small. The usual 95% interval reaches 1.96
+# standard errors either side of the slope, and it holds fewer than 90% of these resampled slopes.
+# The last line of output is a **percentile interval**, which cuts 2.5% of the results from each
+# end.
 #
 # The recipe works for many statistics that have no handy formula. Here are 300 houses of your own,
 # and 1,000 resamples of their positions.
@@ -156,6 +160,9 @@ exercise.number(
         "The spread of the medians is already the standard error. Do not divide it by anything.": (
             lambda: medians.std() / np.sqrt(1000)
         ),
+        "That takes a median down each column. A resample is a row, so use `axis=1`.": lambda: (
+            np.median(per_foot[my_draws], axis=0).std()
+        ),
         "That is the middle of the resampled medians. You need their spread.": medians.mean,
     },
     also=[lambda: pd.Series(medians).std()],
@@ -172,7 +179,8 @@ assert 0.5 < median_se < 5 and 20 < per_foot.std() < 100
 # ## Error bars for a test score
 #
 # A test RMSE is a statistic too: other test houses would give another score. We keep the fitted
-# model as it is, and resample its test errors. Here are two models, without and with land value.
+# model as it is, and resample its test errors. Here are two models, without and with land value,
+# on lesson 05's split.
 
 # %%
 without_land = "price ~ livingArea + bathrooms + bedrooms + lotSize + age"
@@ -316,8 +324,9 @@ exercise.function(
     how="Both calls of `resampled_rmse` get the same `draws`, so each gain compares the models on "
     "one set of houses. The percentiles are taken last, from the gains.",
     why="This is the paired bootstrap. The luck that both models share cancels in the subtraction, "
-    "so the interval is narrower, usually by far. It judges these two fits: a new training set "
-    "would add doubt of its own.",
+    "so the interval is narrower, usually by far. On some splits it still includes zero, since "
+    "346 houses are a small exam. And it judges only these two fits: a new training set would add "
+    "doubt of its own.",
 )
 
 # %% tags=["author"]
@@ -451,6 +460,7 @@ sales = sales.assign(sunday=(sales["DayOfWeek"] == 7).astype(int))
 past = sales[sales["Date"] < "2015-06-01"]
 nine = past[past["Store"].isin(past.loc[past["sunday"] == 1, "Store"])]
 
+# %%
 sundays = smf.ols("Sales ~ sunday + C(Store)", nine)
 by_store = {"groups": nine["Store"]}
 sunday_fits = {
@@ -773,6 +783,7 @@ exercise.function(
     calls=[
         (np.array([3.0, -8, 1, -5, 13, -21, 2, 34, -4, 6]), 0.75),
         (line.resid.to_numpy()[:50].round(), 0.9),
+        (np.array([-7.0, 2, 12, -3, 30, -18, 5]), 0.75),  # Here k needs no rounding.
     ],
     hints=[
         "Drop the signs, sort, and count along to the right place.",
@@ -788,6 +799,9 @@ exercise.function(
         "One place short. Use n + 1, and round up.": lambda errors, share: np.sort(np.abs(errors))[
             int(np.ceil(share * len(errors))) - 1
         ],
+        "Rounding down and adding 1 goes one too far when the product is whole. Use `np.ceil`.": (
+            lambda errors, share: np.sort(np.abs(errors))[int(share * (len(errors) + 1))]
+        ),
         "The plain quantile is a little too small to keep the promise. Count to the kth error.": (
             lambda errors, share: np.quantile(np.abs(errors), share)
         ),
@@ -825,15 +839,17 @@ plt.show()
 
 # %% tags=["author"]
 assert len(rest) == 864 and np.ceil(0.9 * 433) == 390
-assert (coverage["All"] - 0.9).abs().max() < 0.015
+assert (coverage["All"] - 0.9).abs().max() < 0.01
 assert coverage.loc["Dollars", "Large"] < 0.8 and coverage.loc["Dollars", "Small"] > 0.93
 assert (coverage.loc["Log price"] - 0.9).abs().max() < 0.06
 
 # %% [markdown]
-# Both keep the promise overall. But the promise is only an *average* over houses, and over
-# calibration samples. One margin in dollars is too generous to small houses and too tight for large
-# ones. A margin in logs grows with the price, and treats them more evenly. Neither would survive
-# a change in the market, since new houses would no longer resemble the calibration rows.
+# Overall, both come within a point of 90%, which is as near as ten splits can tell. But the promise
+# is only an *average* over houses, and over calibration samples. One margin in dollars is too
+# generous to small houses and too tight for large ones.
+#
+# A margin in logs grows with the price, and treats them more evenly. Neither would
+# survive a change in the market, since new houses would no longer resemble the calibration rows.
 
 # %%
 my_fitting, my_calibration = ho.random_split(houses, train=0.75, seed=SEED)

@@ -247,14 +247,14 @@ thermometers = ["celsius", "feels_like"]
 
 slopes = {}
 fig, axes = plt.subplots(1, 3, figsize=(9, 3.4), sharex=True, sharey=True)
-for ax, (name, method) in zip(axes, methods.items(), strict=True):
-    model = make_pipeline(StandardScaler(), method)
-    fits = (model.fit(rows[thermometers], rows["riders"]) for rows in samples)
-    slopes[name] = np.array([fit[-1].coef_ for fit in fits])  # [-1] is the last step
+for ax, (method_name, method) in zip(axes, methods.items(), strict=True):
+    scaled_method = make_pipeline(StandardScaler(), method)
+    refits = (scaled_method.fit(rows[thermometers], rows["riders"]) for rows in samples)
+    slopes[method_name] = np.array([fit[-1].coef_ for fit in refits])  # [-1] is the last step
     ax.axhline(0, color="0.6", linewidth=1)
     ax.axvline(0, color="0.6", linewidth=1)
-    ax.scatter(*slopes[name].T, s=14, alpha=0.6)
-    ax.set(title=name, xlabel="Slope of celsius")
+    ax.scatter(*slopes[method_name].T, s=14, alpha=0.6)
+    ax.set(title=method_name, xlabel="Slope of celsius")
 axes[0].set(ylabel="Slope of feels_like")
 fig.suptitle("Riders per standard deviation, in 40 samples")
 plt.show()
@@ -336,6 +336,12 @@ exercise.table(
     mistakes={
         "Those are training errors, where least squares cannot lose.": lambda: contest_on(my_train),
         "Those are mean squared errors. Take their roots.": lambda: contest_on(my_test, ho.mse),
+        "Your ridge is charging for slopes in their raw units. Standardise first.": lambda: {
+            **contest_on(my_test),
+            "ridge": ho.rmse(
+                my_test["log_price"], RidgeCV(alphas=penalties).fit(X, y).predict(my_test[measures])
+            ),
+        },
     },
     also=[lambda: contest_on(my_test)],
     how="`RidgeCV` goes last in a pipeline, after `StandardScaler`. All three models predict in "
@@ -504,7 +510,8 @@ exercise.figure(
     how="The pipeline makes the spline's columns and fits a line to them. `cross_val_score` does "
     "that afresh in each fold, and minus the mean of its scores is one point of the plot.",
     why="Every one of these beats the straight line's 881. But mind the y-axis: they differ from "
-    "one another by under 1%, so the zigzag is no reason to prefer one. Take the simplest.",
+    "one another by under 1%, so the zigzag is no reason to prefer one. Take the simplest. "
+    "Here that is a single cubic piece, since `n_knots` counts the two ends of the data.",
 )
 
 # %% tags=["author"]
@@ -628,6 +635,8 @@ company = linear_model(categories=["hr"], flags=["workingday", "wet"])
 rival = HistGradientBoostingRegressor(max_iter=50, learning_rate=0.2)
 
 shuffled = KFold(4, shuffle=True, random_state=SEED)
+
+# %%
 scores = cross_val_score(company, hours[inputs], hours["log_riders"], cv=shuffled, scoring=RMSE)
 print(f"The company's RMSE: {-scores.mean():.2f} log points")
 
@@ -652,6 +661,7 @@ exercise.number(
         "Keep the inputs, the target, `cv` and `scoring`. Average, and flip the sign.",
     ],
     mistakes={
+        "An RMSE cannot be negative. Flip the sign of scikit-learn's score.": lambda: -claimed_rmse,
         "That is the company's score. Cross-validate `rival`.": lambda: -scores.mean(),
         "That is R², the default score. Pass `scoring=RMSE`.": lambda: cross_val_score(
             rival, hours[inputs], hours["log_riders"], cv=shuffled
@@ -672,7 +682,7 @@ exercise.number(
 #
 # Hold out whole weeks instead, dealt into four folds by the rule of `day_folds`. Cross-validate
 # both models on `hours`. Store their mean RMSEs in a Series `fair_rmse`, labelled `"company"` and
-# `"rival"`. Which one was flattered?
+# `"rival"`. How much of his lead is left?
 
 # %%
 by_week = PredefinedSplit(hours["day"] // 7 % 4)
@@ -724,6 +734,8 @@ assert fair_rmse["rival"] < 0.7 * fair_rmse["company"]
 
 # %%
 week_folds = PredefinedSplit(hours["day"] // 7 % 4)
+
+# %%
 held_out = cross_val_predict(company, hours[inputs], hours["log_riders"], cv=week_folds)
 misses = (hours["log_riders"] - held_out).groupby([hours["hr"], hours["workingday"]]).mean()
 
@@ -785,14 +797,34 @@ exercise.number(
 )
 
 # %% tags=["author"]
+from sklearn.base import clone
+
 assert misses[1, 0] > 0.7 and misses[7, 0] < -0.7
 assert (fair_rmse["company"] - improved_rmse) / (fair_rmse["company"] - fair_rmse["rival"]) > 0.85
 assert abs(improved_rmse / fair_rmse["rival"] - 1) < 0.08
 
+
+def forecast_rmse(forecaster, columns, origin):
+    before = slotted[slotted["day"] <= origin]
+    after = slotted[slotted["day"].between(origin + 1, origin + 30)]
+    forecaster.fit(before[columns], before["log_riders"])
+    return ho.rmse(after["log_riders"], forecaster.predict(after[columns]))
+
+
+rival_behind = np.array(
+    [
+        forecast_rmse(clone(rival), inputs, origin)
+        - forecast_rmse(clone(improved), [*inputs, "slot"], origin)
+        for origin in range(120, 360, 30)
+    ]
+)
+assert (abs(rival_behind) < 0.05).sum() == 5 and (rival_behind > 0.05).sum() == 3
+
 # %% [markdown]
 # We chose that repair after studying these folds, so its score is a little optimistic. And held-out
-# weeks still lie *between* training weeks. Before trusting either model with next year, we would
-# backtest it, as in lesson 13.
+# weeks still lie *between* training weeks, which next month does not. So we also ran a backtest, as
+# in lesson 13, forecasting 30 days ahead from eight origins. The improved model and the rival were
+# close in five of the eight rounds, and the improved model won the other three.
 #
 # ## What the linear model still gives
 #

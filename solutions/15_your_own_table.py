@@ -146,6 +146,7 @@ pd.to_numeric(typed, errors="coerce")  # "coerce": whatever cannot be read becom
 #
 # That silently lost two good values. Write `to_number(text)`, for a Series of text in which commas
 # mark thousands. It returns numbers, with a missing value only where there really is no number.
+# Python's text methods, such as `replace` and `split`, reach a whole Series through `.str`.
 
 
 # %%
@@ -192,7 +193,8 @@ assert abs(slowest["dep_delay"] - slowest["arr_delay"]) < 60
 # %% [markdown]
 # A wind of over 1,000 miles per hour is a fault, and one with enormous leverage. We will mark it as
 # missing. A delay of many hours is merely awful, so it stays. Remove what is *impossible*, never
-# what is only inconvenient.
+# what is only inconvenient. The flight of 17 miles looks wrong too, so look up its row: it is a hop
+# from Newark to LaGuardia, which is odd but possible.
 #
 # ## Missing values
 
@@ -228,6 +230,9 @@ exercise.table(
     mistakes={
         "Those are counts. Big airlines have more of everything, so take shares.": lambda: (
             my_past["built"].isna().groupby(my_past["carrier"]).sum()
+        ),
+        "That shares out the gaps among the airlines. Divide by each airline's own flights.": (
+            lambda: my_past.loc[my_past["built"].isna(), "carrier"].value_counts(normalize=True)
         ),
         "That is the share whose year is known.": lambda: 1 - unknown_share,
         "That uses all of `past`. Use `my_past`.": lambda: (
@@ -302,7 +307,7 @@ assert past["arr_delay"].groupby(past["pressure"].isna()).mean().diff().iloc[1] 
 def clean(rows):
     """Mend each row by fixed rules. Nothing here is learnt from the data."""
     return rows.assign(
-        hour=rows["sched_dep_time"] // 100,
+        hour=rows["sched_dep_time"] // 100,  # whole hours are fine enough here
         wind_speed=rows["wind_speed"].where(rows["wind_speed"] < 150),
     )
 
@@ -399,10 +404,10 @@ assert 0.9 < top_makers["AIRBUS"] / top_makers["BOEING"] < 1.2 and len(unseen) >
 # %%
 encoder = OneHotEncoder(min_frequency=30, handle_unknown="infrequent_if_exist", sparse_output=False)
 encoder.fit(train[["carrier"]])
-encoded = encoder.transform(pd.DataFrame({"carrier": ["UA", "HA", "ZZ"]}))
-pd.DataFrame(encoded, index=["UA", "HA", "ZZ"], columns=encoder.get_feature_names_out()).iloc[
-    :, -5:
-]
+airlines = ["UA", "HA", "ZZ"]
+encoded = encoder.transform(pd.DataFrame({"carrier": airlines}))
+indicators = pd.DataFrame(encoded, index=airlines, columns=encoder.get_feature_names_out())
+indicators.iloc[:, -5:]  # the last five columns
 
 # %% [markdown]
 # ## One object from table to forecast
@@ -439,7 +444,8 @@ def make_model(numbers, categories):
 # - `wind_gust`, with gaps filled by the constant 0, and no indicator for them;
 # - `carrier`, encoded with the same settings as `encoder`.
 #
-# Fit it to `arr_delay` on `my_train`, and call it `gust_model`.
+# Fit it to `arr_delay` on `my_train`, and call it `gust_model`. Reading a tool's manual is part of
+# the job: `help(SimpleImputer)` lists the ways in which it can fill a gap.
 
 # %%
 gust_columns = ColumnTransformer(
@@ -751,6 +757,15 @@ exercise.table(
         '`.fit(my_train, my_train["arr_delay"])` is safe: the pipeline picks its columns.',
     ],
     mistakes={
+        "Those were fitted to `train`. Use `my_train`.": lambda: {
+            name: root_mean_squared_error(
+                test["arr_delay"], entrant.fit(train, train["arr_delay"]).predict(test)
+            )
+            for name, entrant in [
+                ("baseline", DummyRegressor()),
+                ("model", make_model(chosen_numbers, chosen_categories)),
+            ]
+        },
         "Those are training errors. Score `test`.": lambda: scored_on(my_train),
         "Those are mean absolute errors. We promised to score by RMSE.": lambda: scored_on(
             test, lambda actual, predicted: (actual - predicted).abs().mean()
@@ -771,6 +786,8 @@ exercise.table(
 # %%
 final = make_model(chosen_numbers, chosen_categories).fit(train, train["arr_delay"])
 test = test.assign(forecast=final.predict(test))
+
+# %%
 squared = pd.DataFrame(
     {
         "baseline": (test["arr_delay"] - train["arr_delay"].mean()) ** 2,
@@ -791,10 +808,16 @@ assert (test["arr_delay"] > 180).mean() < (train["arr_delay"] > 180).mean()
 assert np.percentile(saved, [2.5, 97.5]).round().tolist() == [1, 3]
 weekly = squared.groupby(test["date"].dt.isocalendar().week).sum()
 assert (weekly["model"] < weekly["baseline"]).mean() > 0.65
+median_mae = (test["arr_delay"] - train["arr_delay"].median()).abs().mean()
+assert abs((test["arr_delay"] - test["forecast"]).abs().mean() - median_mae) < 0.2
+assert past.loc[past["distance"] == 17, ["origin", "dest"]].to_numpy().tolist() == [["EWR", "LGA"]]
 
 # %% [markdown]
-# The gain is small, but it does not look like luck. Is it any use? Describing the finished model on
-# the test rows is fine, as long as we change nothing.
+# The gain is small, but it does not look like luck. It does depend on the score that we chose at
+# the start: by MAE, the model only ties with always guessing the median delay.
+#
+# So is it any use? Describing the finished model on the test rows is fine, as long as we change
+# nothing.
 #
 # ### Exercise: What is a warning worth?
 #
