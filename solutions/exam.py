@@ -1,14 +1,14 @@
 # %% [markdown]
 # # Exam · Predictive linear models
 #
-# This paper samples the whole course on one table: fitting and reading a model, testing it,
+# This paper samples the core of the course on one table: fitting and reading a model, testing it,
 # choosing between models, and comparing like with like.
 #
 # It has four parts, and each starts afresh, so if you are stuck on one, go on to the next. Your
 # questions are your own: a classmate has other columns, rows and numbers. Do not round your
 # answers.
 #
-# **After lessons** 01 to 14. **Time:** about 60 minutes.
+# **After lessons** 01 to 10. **Time:** about 60 minutes.
 
 # %% tags=["author"]
 from heldout_grader.authoring import exercise

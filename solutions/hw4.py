@@ -56,9 +56,9 @@ draw.require(rise not in (0, 1), "a numeric input with many different values")
 # %% [markdown]
 # ### Exercise: Which rows stay?
 #
-# Your client has no use for {{table.rows}} whose {{x.words}} is above {{limit}}, so drop those
-# first. Then count the remaining rows at each level of {{g.words}}, and keep only the levels with
-# **more than** {{enough}} rows.
+# Your client has no use for {{table.rows}} whose {{x.words}} is above {{limit}}, so first drop
+# those from `data`. Then count the remaining rows at each level of {{g.words}}, and keep only the
+# levels with **more than** {{enough}} rows.
 #
 # Call what is left `kept`, and store its number of rows at each level as the Series `level_counts`.
 
@@ -257,7 +257,8 @@ exercise.figure(
 # ### Exercise: How sure is the top band?
 #
 # Give the {{level}}% confidence interval for band `D`'s percentage. Store its lower and upper ends,
-# in that order, as `top_interval`.
+# in that order, as `top_interval`. A fitted model's `.conf_int(alpha=0.05)` gives the 95% intervals
+# of its coefficients.
 
 # %%
 log_ends = band_fit.conf_int(alpha=1 - {{level}} / 100).loc["band[T.D]"]

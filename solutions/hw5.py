@@ -225,8 +225,8 @@ exercise.function(
 # %% [markdown]
 # ### Exercise: How good a guide?
 #
-# Use `earlier` as a forecast of `{{y}}` for the rows of `data` from {{start}} onwards, leaving out
-# any that have no forecast. A forecast may come from before that date. Store the MAE as `lag_mae`.
+# Use `earlier(data)` as a forecast of `{{y}}`. Score it on the rows from {{start}} onwards, leaving
+# out any that have no forecast. Store the MAE as `lag_mae`.
 
 # %%
 lagged = data.assign(forecast=earlier(data))

@@ -51,7 +51,7 @@ def test_it_says_what_was_used_and_what_was_not(sales, tmp_path):
         "Left out wrapped: a copy of boxed.",
     ]
     assert set(table.data["class_"]) == {"Say ’D’", "none"}
-    assert table.column("Sale_price").words == "Sale price (`Sale_price`)"
+    assert table.column("Sale_price").words == "`Sale_price` (Sale price)"
 
 
 def test_other_ways_of_saving_give_the_same_table(sales, tmp_path):

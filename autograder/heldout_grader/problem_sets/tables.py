@@ -35,9 +35,9 @@ class Column:
 
     @property
     def words(self) -> str:
-        """For a question: fuel economy (`mpg`)."""
+        """For a question: `mpg` (fuel economy). A name fits any sentence, so it comes first."""
         label = as_markdown(re.sub(r" *\([^()]*\)$", "", self.description))
-        return f"{label} (`{self}`)" if label and label != self.name else f"`{self}`"
+        return f"`{self}` ({label})" if label and label != self.name else f"`{self}`"
 
     @property
     def unit(self) -> str:
