@@ -541,6 +541,9 @@ assert np.isclose(typo_slopes[1], np.polyfit(mistyped.livingArea, mistyped.price
 # cost per house. A prediction costs 1 for each dollar that it is too low, and 3 for each dollar
 # that it is too high. If two houses are each worth 100, predictions of 90 and 120 cost 10 and 60,
 # so the loss is 35.
+#
+# An `if` makes just one decision. To make one for each row, use `np.where`: for example,
+# `np.where(ages < 10, 1, 0)` gives 1 for each young house and 0 for each of the others.
 
 
 # %%

@@ -64,6 +64,7 @@ straight = smf.ols("lifeExp ~ gdpPercap", world_1982).fit()
 INCOME, LIFE = "GDP per head (dollars)", "Life expectancy (years)"
 grid = pd.DataFrame({"gdpPercap": np.geomspace(400, 35_000, 200)})  # incomes to draw curves at
 
+# %%
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.8), sharex=True)
 sns.scatterplot(world_1982, x="gdpPercap", y="lifeExp", ax=left)
 left.plot(grid["gdpPercap"], straight.predict(grid), color="black")
@@ -125,8 +126,9 @@ assert np.corrcoef(world_1982["gdpPercap"] ** 0.01, np.log(world_1982["gdpPercap
 # %% [markdown]
 # ### Exercise: Your countries on a log scale
 #
-# Draw a scatter plot of `lifeExp` (y) against `gdpPercap` (x) for the rows of `mine`, and keep
-# its Axes as `my_plot`. Plot the dollars themselves, but give the x-axis a log scale, so that a
+# Draw a scatter plot of `lifeExp` (y) against `gdpPercap` (x) for the rows of `mine`, and keep it
+# as `my_plot`. (What `sns.scatterplot` returns is called an *Axes*: one panel of a figure, with all
+# that is drawn on it.) Plot the dollars themselves, but give the x-axis a log scale, so that a
 # reader can still see dollars. Label both axes.
 
 # %%
@@ -263,6 +265,7 @@ exercise.number(
 # %%
 log_log = smf.ols("np.log(lifeExp) ~ np.log(gdpPercap)", world_1982).fit()
 
+# %%
 fig, ax = plt.subplots()
 sns.scatterplot(world_1982, x="gdpPercap", y="lifeExp", color="0.7", ax=ax)
 ax.plot(grid["gdpPercap"], log_input.predict(grid), label="Log of income only")
@@ -354,13 +357,13 @@ assert my_fit.params["np.log(gdpPercap)"] > 2 * abs(my_fit.params["np.log(pop)"]
 
 # %%
 newcomer = pd.DataFrame({"gdpPercap": [10_000]})
-in_logs = log_log.predict(newcomer).item()
+in_logs = log_log.predict(newcomer).item()  # .item() takes the one number out of a Series
 print(f"{in_logs:.3f} in logs, which is {np.exp(in_logs):.1f} years")
 
 # %% [markdown]
 # The formula finds its inputs by name, so the new table's column names must match the old ones
-# exactly. Misspell one, and you get a long error message. The useful part names the column that
-# could not be found.
+# exactly. Misspell one, and you get a long error message. Its opening, about a DataFrame, is a
+# false trail. The useful part comes near the end, and names the column that could not be found.
 
 # %%
 try:
@@ -904,19 +907,21 @@ def smearing_factor(fit):
 
 income_fit = smf.ols("np.log(gdpPercap) ~ lifeExp", world_1982).fit()
 
+# %%
 fig, axes = plt.subplots(1, 2, figsize=(9, 3.4), sharex=True)
 for ax, fit, target in zip(axes, [log_log, income_fit], ["Life expectancy", "Income"], strict=True):
     ax.hist(np.exp(fit.resid), bins=np.arange(0, 9, 0.2))
     ax.axvline(smearing_factor(fit), color="black", linestyle="--", label="Mean ratio")
     ax.set(xlabel="Actual ÷ predicted", ylabel="Countries")
     ax.set(title=f"{target}: smearing factor {smearing_factor(fit):.3f}")
-    ax.legend()
+    ax.legend(loc="upper right")
 plt.show()
 
 # %% [markdown]
 # For life expectancy the ratios huddle round 1, and the correction is half a percent. For income a
 # few countries have several times what was predicted, and the correction is 24%. The noisier the
-# model, the more smearing matters.
+# model, the more smearing matters. And it works: the 142 predicted incomes add up to 18% less than
+# the actual ones, but once smeared they are only 2% over.
 #
 # Being a mean, the factor is itself swayed by a few rows. The five largest ratios all belong to oil
 # exporters, and without those countries the correction would be 16%. Look at the histogram before
@@ -925,6 +930,9 @@ plt.show()
 # %% tags=["author"]
 assert round(smearing_factor(log_log), 3) == 1.005 and round(smearing_factor(income_fit), 2) == 1.24
 assert 3 < np.exp(income_fit.resid).max() < 8.8
+share_of_total = np.exp(income_fit.fittedvalues).sum() / world_1982["gdpPercap"].sum()
+assert round(share_of_total, 2) == 0.82
+assert round(share_of_total * smearing_factor(income_fit), 2) == 1.02
 oil = ["Saudi Arabia", "Gabon", "Angola", "Libya", "Iraq"]
 assert income_fit.resid.nlargest(5).index.tolist() == oil
 assert round(smearing_factor(fit_to(income_fit.model.formula, world_1982.drop(oil))), 2) == 1.16
@@ -933,8 +941,8 @@ assert round(smearing_factor(fit_to(income_fit.model.formula, world_1982.drop(oi
 # ### Exercise: Estimate a mean income
 #
 # Using only the rows of `mine`, model the log of `gdpPercap` as a straight line in `lifeExp`. Use
-# that fit and its smearing factor to estimate the **mean** income, in dollars, of countries whose
-# life expectancy is 70 years. Store it as `my_mean_income`.
+# that fit and its own smearing factor to estimate the **mean** income, in dollars, of countries
+# whose life expectancy is 70 years. Store it as `my_mean_income`.
 
 # %%
 my_income_fit = smf.ols("np.log(gdpPercap) ~ lifeExp", mine).fit()

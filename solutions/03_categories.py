@@ -238,9 +238,11 @@ smf.ols("lifeExp ~ continent", world).fit().params
 # %%
 by_continent = smf.ols("lifeExp ~ continent", world_2007).fit()
 means = world_2007.groupby("continent", observed=True)["lifeExp"].mean()
+LIFE = "Life expectancy (years)"
+
+# %%
 predicted = by_continent.predict(means.reset_index())
 
-LIFE = "Life expectancy (years)"
 fig, ax = plt.subplots()
 sns.swarmplot(world_2007, x="continent", y="lifeExp", color="0.7", size=4, ax=ax)
 ax.hlines(predicted, np.arange(5) - 0.4, np.arange(5) + 0.4, zorder=4, label="Prediction")
@@ -835,7 +837,7 @@ print(with_income.summary())
 # `ho.tidy` returns the middle block as a table that you can compute with.
 
 # %%
-ho.tidy(with_income).round(2)
+ho.tidy(with_income).round(3)
 
 # %% tags=["author"]
 asia_row = ho.tidy(with_income).set_index("term").loc["continent[T.Asia]"]
@@ -848,20 +850,22 @@ assert (
 
 # %% [markdown]
 # `ho.extract_coef` keeps the rows of one variable, under plain level names, and
-# `ho.plots.coefficients` draws them. With `baseline=True`, both include the baseline at zero.
+# `ho.plots.coefficients` draws them. Give either one `baseline=True`, and it includes the baseline
+# at zero.
 
 # %%
 ax = ho.plots.coefficients(with_income, "continent", baseline=True)
 ax.set(xlabel="Years above Africa at the same income, with 95% interval", ylabel="Continent")
 plt.show()
 
-ho.extract_coef(with_income, "continent").round(2)
+ho.extract_coef(with_income, "continent").round(3)
 
 # %% [markdown]
-# Europe's lead has halved, from 22.8 years to 11.3. Both figures are right, for different
-# questions: a coefficient compares rows that agree on all the model's *other* inputs. In the first
-# model, income was left out, and Europe's indicator took the credit for it, just as the weekend
-# took the blame for rain. Oceania's interval is the widest because it rests on only two countries.
+# Europe's lead over Africa has halved, from 22.8 years to 11.3. Both figures are right, for
+# different questions: a coefficient compares rows that agree on all the model's *other* inputs. In
+# the first model, income was left out, and Europe's indicator took the credit for it, just as the
+# weekend took the blame for rain. Oceania's interval is the widest because it rests on only two
+# countries.
 
 # %% tags=["author"]
 assert round(by_continent.params["continent[T.Europe]"], 1) == 22.8
@@ -990,8 +994,9 @@ assert own_slopes.params.filter(like=":").idxmax() == "decades:continent[T.Asia]
 # ### Exercise: A doubling in Asia
 #
 # Using `mine`, fit `lifeExp` (not logged) to the log of `gdpPercap`, giving each continent its own
-# intercept and its own slope. How many more years does this model predict for an Asian country
-# with **twice** the income of another Asian country? Store the number as `asia_doubling`.
+# intercept and its own slope. How many more years does this model predict for an Asian country with
+# **twice** the income of another Asian country? Store the number as `asia_doubling`. Take the
+# slopes from `.params`, since rounded ones would shift the answer.
 
 # %%
 my_slopes = smf.ols("lifeExp ~ np.log(gdpPercap) * continent", mine).fit()

@@ -24,7 +24,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
-from numpy.polynomial import Polynomial
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -48,6 +47,8 @@ from heldout_grader.authoring import exercise
 bikes = ho.datasets.bikeshare()[["day", "hr", "cnt"]]
 line = smf.ols("cnt ~ hr", bikes).fit()
 hours = pd.DataFrame({"hr": range(24)})
+
+# %%
 hourly_mean = bikes.groupby("hr")["cnt"].mean()
 
 fig, ax = plt.subplots()
@@ -60,10 +61,11 @@ plt.show()
 
 # %% [markdown]
 # The line misses both rush hours, and expects its biggest crowd at 11 at night. To do better we
-# need a score to beat.
+# must first keep score.
 #
 # Lesson 02's SSE grows with every row, and we are about to compare tables of different sizes. So
-# divide by the number of rows, to get the **mean squared error**:
+# divide by the number of rows, to get lesson 01's squared loss under its usual name, the **mean
+# squared error**:
 #
 # $$\text{MSE} = \frac{1}{n}\sum_{i=1}^{n} (y_i - \hat y_i)^2, \qquad
 # \text{RMSE} = \sqrt{\text{MSE}}.$$
@@ -418,8 +420,8 @@ assert (hours["hr"] ** 14).iloc[23] < 0 and np.linalg.matrix_rank(columns) < col
 # compute with.
 #
 # Statsmodels does not supply them. `poly` is this course's version of the R function of that name,
-# and our first cell fetched it with `from heldout import poly`. A formula finds it by name, just as
-# it finds `np.log`, so you will need that import in any notebook that uses it. Here are the
+# and our cell of imports fetched it with `from heldout import poly`. A formula finds it by name,
+# just as it finds `np.log`, so you will need that import in any notebook that uses it. Here are the
 # correlations among its three columns for a cubic.
 
 # %%
@@ -449,11 +451,11 @@ def score(fit, rows):
 
 # %%
 fig, axes = plt.subplots(2, 2, figsize=(7.5, 5.2), sharex=True, sharey=True)
-for ax, degree in zip(axes.flat, [1, 2, 3, 15], strict=True):
-    curve = fit_degree(degree, train)
+for ax, shown in zip(axes.flat, [1, 2, 3, 15], strict=True):
+    curve = fit_degree(shown, train)
     ax.plot(train.groupby("hr")["cnt"].mean(), "o", color=ho.plots.TRAIN)
     ax.plot(hours["hr"], curve.predict(hours), color="black")
-    ax.set(title=f"Degree {degree}: training MSE {score(curve, train):,.0f}")
+    ax.set(title=f"Degree {shown}: training MSE {score(curve, train):,.0f}")
 fig.supxlabel("Hour of the day (dots are the training rows' hourly means)", fontsize=11)
 fig.supylabel("Riders per hour", fontsize=11)
 plt.show()
@@ -589,13 +591,16 @@ assert misses[test["hr"] == 20].sum() > 0.95 * misses.sum()
 assert (
     few_errors["test_mse"].min() < misses[test["hr"] != 20].mean() < few_errors.loc[1, "test_mse"]
 )
+elsewhere = test[test["hr"] != 20]
+assert score(fit_degree(21, few), elsewhere) < score(fit_degree(1, few), elsewhere)
 assert few_errors.loc[3:13, "test_mse"].max() < 1.12 * few_errors["test_mse"].min()
 
 # %% [markdown]
 # This is the shape to remember. Training error slides down all the way, while test error falls,
 # levels off and climbs. We need the log scale to fit the climb on the page: degree 21 is more than
 # twenty times worse than the straight line. Nearly all of that damage is done at hour 20. A
-# flexible model is at its wildest where it has no rows; without such a gap, the climb is gentler.
+# flexible model is at its wildest where it has no rows. At the other 23 hours, degree 21 still
+# beats the line.
 #
 # ### Exercise: Which degree is best?
 #
@@ -637,19 +642,17 @@ exercise.number(
 
 # %%
 def held_out_curve(sample):
-    curves = {
-        degree: Polynomial.fit(sample["hr"], sample["cnt"], degree) for degree in range(1, 18)
-    }
-    return {
-        degree: ho.mse(test["cnt"], curve(test["hr"].to_numpy()))
-        for degree, curve in curves.items()
-    }
+    """The test MSE of each degree, when it is fitted to this sample."""
+    errors = {}
+    for degree in range(1, 18):
+        curve = np.polynomial.Polynomial.fit(sample["hr"], sample["cnt"], degree)
+        errors[degree] = ho.mse(test["cnt"], curve(test["hr"].to_numpy()))
+    return errors
 
 
-samples = [train.iloc[start : start + 60] for start in range(0, 6000, 60)]
-many_errors = pd.DataFrame(
-    [held_out_curve(sample) for sample in samples]
-).T  # a column for each sample
+samples = [train.iloc[first : first + 60] for first in range(0, 6000, 60)]
+# A row for each degree, and a column for each sample.
+many_errors = pd.DataFrame([held_out_curve(sample) for sample in samples]).T
 
 fig, ax = plt.subplots()
 ax.plot(many_errors, color="0.6", alpha=0.3, linewidth=0.8)
@@ -921,13 +924,12 @@ assert few_errors.loc[7, "test_mse"] < 1.02 * few_errors["test_mse"].min()
 # Without a glance at the test rows, cross-validation finds a valley. It picks degree 7, whose test
 # error is within 2% of the best. That is a lucky result: over our 100 samples, its choice is
 # typically 9% worse than the best degree. Cross-validation usually steers you away from the
-# disasters, but 60 rows are too few for it to find the very bottom. Its lowest point is a winner's
-# score too, so the final word belongs to the test rows.
+# disasters, but 60 rows are too few for it to find the very bottom. And its lowest score was picked
+# for being lowest, as the analysts' were, so the final word belongs to the test rows.
 #
 # Outside this course you will mostly meet cross-validation in scikit-learn. Here is degree 7 again.
 # A *pipeline* rescales the hour, makes its powers and fits them. Scikit-learn likes high scores, so
-# it reports *minus* the MSE. It also deals different folds, and you will see how much that matters
-# with only 60 rows.
+# it reports *minus* the MSE. It also deals different folds.
 
 # %%
 model = make_pipeline(StandardScaler(), PolynomialFeatures(7), LinearRegression())
@@ -945,16 +947,22 @@ def quick_cv(degree, sample):
         (rest.to_numpy(), fold.to_numpy()) for rest, fold in ho.kfold(sample[["hr", "cnt"]], 5)
     ]
     return np.mean(
-        [np.mean((b[:, 1] - Polynomial.fit(*a.T, degree)(b[:, 0])) ** 2) for a, b in pairs]
+        [
+            np.mean((b[:, 1] - np.polynomial.Polynomial.fit(*a.T, degree)(b[:, 0])) ** 2)
+            for a, b in pairs
+        ]
     )
 
 
-assert np.isclose(quick_cv(7, few), cv[7])
+assert np.isclose(quick_cv(7, few), cv[7]) and 1.3 < -scores.mean() / cv[7] < 1.37
 chosen = [min(range(1, 13), key=lambda degree: quick_cv(degree, sample)) for sample in samples]
 regret = [many_errors.loc[degree, i] / many_errors[i].min() for i, degree in enumerate(chosen)]
 assert round(np.median(regret), 2) == 1.09
 
 # %% [markdown]
+# The model and the rows are the same, yet the score is a third higher. With only 60 rows the deal
+# matters, so always compare models on the same folds, as `cv_mse` does.
+#
 # ### Exercise: Do it properly
 #
 # Repair the careless analysis. Choose among the degrees 1, 2, 4 and 8 by `cv_mse` on `my_few`. Fit
@@ -1010,6 +1018,8 @@ assert SEED != 1 or my_honest_mse < my_overfit["delivered"]
 
 # %%
 rivals = {"hour": "cnt ~ C(hr)", "hour and day": "cnt ~ C(hr) + day"}
+
+# %%
 for name, formula in rivals.items():
     print(f"{name}: shuffled test MSE {score(smf.ols(formula, train).fit(), test):,.0f}")
 
@@ -1065,6 +1075,9 @@ assert future_mse["hour"] < shuffled_mse["hour"]
 assert pd.Timestamp("2011-10-19").day_of_year == 292
 assert shuffled_mse["hour and day"] < 0.95 * shuffled_mse["hour"]
 assert future_mse["hour and day"] > 2 * max(future_mse["hour"], shuffled_mse["hour and day"])
+for last_day in (120, 180, 240, 330):
+    at_cut = contest(bikes[bikes["day"] <= last_day], bikes[bikes["day"] > last_day])
+    assert at_cut["hour"] < at_cut["hour and day"]
 trend = smf.ols(rivals["hour and day"], past).fit()
 assert trend.params["day"] > 0 and (trend.predict(future) - future["cnt"]).mean() > 100
 

@@ -24,7 +24,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
-from numpy.polynomial import Polynomial
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import ShuffleSplit, cross_val_score
 
@@ -298,9 +297,9 @@ assert [np.linalg.matrix_rank(design) for design in designs] == [4, 3, 4]
 # guess for the test rows?
 
 # %%
-fits = {"small": smf.ols(small, train).fit(), "medium": medium_fit, "large": large_fit}
+three_fits = {"small": smf.ols(small, train).fit(), "medium": medium_fit, "large": large_fit}
 verdict = pd.DataFrame(
-    [(name, price_rmse(fit, train), price_rmse(fit, test)) for name, fit in fits.items()],
+    [(name, price_rmse(fit, train), price_rmse(fit, test)) for name, fit in three_fits.items()],
     columns=["model", "train_rmse", "test_rmse"],
 )
 ax = ho.plots.error_curves(verdict, ylabel="RMSE ($)")
@@ -436,8 +435,7 @@ assert round(by_split["medium"].mean(), -3) == 68_000
 # Repeating averages away the luck of the shuffle. It adds no new houses, so it cannot tell us
 # whether these 1,728 are typical of next year's.
 #
-# Scikit-learn calls repeated splits `ShuffleSplit`. Here are 100 of its own for the small model.
-# Their mean is a little off the one in the table above, since even 100 splits leave some luck. As
+# Scikit-learn calls repeated splits `ShuffleSplit`. Here are 100 of its own for the small model. As
 # in lesson 04, it reports minus the error.
 
 # %%
@@ -447,9 +445,12 @@ scores = cross_val_score(LinearRegression(), X, y, cv=splits, scoring="neg_root_
 round(-scores.mean())
 
 # %% tags=["author"]
-assert abs(-scores.mean() / by_split["small"].mean() - 1) < 0.03
+assert round(by_split["small"].mean() + scores.mean(), -3) == 2000
 
 # %% [markdown]
+# That is \\$2,000 below the small model's mean in our table. Even 100 splits leave some luck, so
+# rival models should still share their splits.
+#
 # ### Exercise: Your own ten splits
 #
 # Perhaps the large model only went too far. The starter defines a more modest rival, `pairs`, which
@@ -556,7 +557,7 @@ def simulated_fits(degree, size):
     random = np.random.default_rng(5)
     areas = random.uniform(1000, 4000, (40, size))
     prices = true_price(areas) + random.normal(0, 60, areas.shape)
-    return [Polynomial.fit(x, y, degree) for x, y in zip(areas, prices, strict=True)]
+    return [np.polynomial.Polynomial.fit(x, y, degree) for x, y in zip(areas, prices, strict=True)]
 
 
 # %%
@@ -696,8 +697,8 @@ exercise.function(
 # ## How far off will it be?
 #
 # The medium model goes on the site. With errors of this size a single number would mislead, so the
-# agent wants to show each owner a range. The promise is easy to test: the **coverage** of a set of
-# ranges is the share of held-out prices that fall inside them.
+# agent wants to show each owner a range. A range is a promise, and an easy one to test: the
+# **coverage** of a set of ranges is the share of held-out prices that fall inside them.
 
 
 # %%
@@ -771,6 +772,8 @@ assert my_band_coverage < 0.4
 
 # %%
 ranges = medium_fit.get_prediction(test).summary_frame(alpha=0.05)  # alpha: the share to miss
+
+# %%
 shown = ranges.join(test["price"]).head(40).sort_values("mean") / 1000
 place = np.arange(1, 41)
 
@@ -839,7 +842,7 @@ assert (below_zero, len(ranges)) == (43, 346)
 #
 # ### Exercise: Repair the range
 #
-# First, the width. The agent would rather be wrong more often and say something useful. Fit
+# First, the width. The agent would rather give a narrower range, and be wrong more often. Fit
 # `medium` to `my_train`, and get **80%** prediction intervals for `my_test` from `summary_frame`.
 # Store their coverage as `my_coverage`, a share between 0 and 1, unrounded.
 
@@ -899,6 +902,11 @@ assert round(coverage(test["price"], eighty["obs_ci_lower"], eighty["obs_ci_uppe
 assert medium_fit.resid.kurt() > 3
 by_size = inside.groupby(size_band, observed=True).mean()
 assert by_size.iloc[0] > 0.98 and by_size.iloc[2] < 0.87
+# The test rows hold few big houses, so see that the pattern is there in all the houses too.
+whole = smf.ols(medium, houses).fit()
+within = whole.resid.abs() < 1.96 * np.sqrt(whole.scale)
+in_all = within.groupby(np.digitize(houses["livingArea"], [1501, 2501])).mean()
+assert in_all.iloc[0] > 0.96 and in_all.iloc[2] < 0.9
 assert width.groupby(size_band, observed=True).median().max() < 1.02 * width.median()
 spread = (test["price"] - ranges["mean"]).groupby(size_band, observed=True).std()
 assert spread.is_monotonic_increasing
@@ -962,7 +970,7 @@ assert my_spread.iloc[2] > 1.3 * my_spread.iloc[0]
 # %% [markdown]
 # The residuals fan out, so one width cannot suit all houses. (Unequal spread is also called
 # *heteroscedasticity*.) To build something better we need a score, and neither coverage nor width
-# will do alone, since each can be bought with the other. The **interval score** charges for both.
+# will do alone, since a wider range always covers more. The **interval score** charges for both.
 # Each house costs the width of its range, plus a fine for every dollar by which its price falls
 # outside. For a range that is meant to miss a share $\alpha$ of the prices, the fine is $2/\alpha$
 # a dollar, which is 20 for a 90% range. That rate is set so that the true 90% range scores best on
@@ -1034,6 +1042,9 @@ exercise.intervals(
         ),
         "The log helps. Now give the model the inputs that the form left out.": ranges_from(
             f"np.log(price) ~ {inputs}", undo=np.exp
+        ),
+        "The log and land value both help. The form left out three more inputs.": ranges_from(
+            f"np.log(price) ~ {inputs} + landValue", undo=np.exp
         ),
         "That is the confidence band for the mean. An owner sells one house.": ranges_from(
             f"np.log(price) ~ {everything}", kind="mean", undo=np.exp

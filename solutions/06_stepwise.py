@@ -57,9 +57,9 @@ medium
 # %% [markdown]
 # ## A stand-in for test error
 #
-# A search will compare thousands of models, so it needs a quick score. Training error will not
-# do, because it never rises when a term is added. The test rows would be spent long before the
-# search ended, and cross-validation costs ten fits for every candidate.
+# A search will compare thousands of models, so it needs a quick score. Training error will not do,
+# because it never rises when a term is added. The test rows would be spent long before the search
+# ended, and cross-validation costs five or ten fits for every candidate.
 #
 # But we can work out *how much* too low the training error is, and correct it. Start with the
 # simplest model, which has one coefficient: it predicts the mean $\bar y$ of its $n$ training
@@ -78,9 +78,10 @@ medium
 #
 # $$\text{test MSE} \approx \text{training MSE} \times \left(1 + \frac{2k}{n}\right).$$
 #
-# Now tidy up. Take logs, use the fact that $\log(1 + x) \approx x$ when $x$ is small, and multiply
-# by $n$. None of this changes which model comes out best. The training MSE is $\text{SSE}/n$, so
-# the right side becomes **Akaike's information criterion**:
+# Now tidy up, in ways that keep the models in the same order. The training MSE is $\text{SSE}/n$,
+# so the log of the right side is $\log(\text{SSE}/n) + \log(1 + 2k/n)$. When $x$ is small,
+# $\log(1 + x) \approx x$, so the second part is about $2k/n$. Multiply both parts by $n$, and you
+# have **Akaike's information criterion**:
 #
 # $$\text{AIC} = n \log\frac{\text{SSE}}{n} + 2k.$$
 #
@@ -181,13 +182,16 @@ assert many_rows["train_rmse"].is_monotonic_decreasing
 assert many_rows["test_rmse"].is_monotonic_increasing
 assert many_rows["forecast"].is_monotonic_increasing
 assert (many_rows["forecast"] / many_rows["test_rmse"]).between(0.97, 1).all()
+long_run = ho.repeated_holdout({"base": base}, houses, repeats=500, train=1382 / len(houses))
+assert 0.99 < long_run["train_rmse"].mean() * np.exp(4 / 1382) / long_run["test_rmse"].mean() < 1
 climb = many_rows.iloc[-1] - many_rows.iloc[0]
 assert 0.85 < climb["forecast"] / climb["test_rmse"] < 1.15
 
 # %% [markdown]
-# Training error is fooled, and AIC is not. Its forecast runs low, by under 3%, but without
-# seeing a single test row it climbs at nearly the right rate. It puts the five models in the right
-# order, and that is all a search needs.
+# Training error is fooled, and AIC is not. Without seeing a single test row, its forecast climbs at
+# nearly the right rate. It puts the five models in the right order, and that is all a search needs.
+# (The forecast also runs low, by under 3%. That is mostly because these 20 splits dealt hard tests:
+# over 500 splits, the forecast for `base` is within 1%.)
 #
 # ## One step by hand
 #
@@ -320,9 +324,10 @@ assert both_ways.trace["aic"].iloc[-1] > backward.trace["aic"].iloc[-1] + 10
 assert both_ways.trace["df_resid"].iloc[-1] > backward.trace["df_resid"].iloc[-1]
 
 # %% [markdown]
-# They do not. The search from the small start stops with fewer terms and a higher AIC. A better
-# score exists, but no single step leads towards it: two terms may help together when neither
-# helps alone. **Where you start decides where you stop.**
+# They do not. The backward search walks in from the right of the figure, and the other from the
+# left. The search from the small start stops with fewer terms and a higher AIC. A better score
+# exists, but no single step leads towards it: two terms may help together when neither helps alone.
+# **Where you start decides where you stop.**
 #
 # Is the smaller model at least a part of the bigger one? Each result has a `formula`, which we
 # can split into terms. The searches may write one interaction as `age:fuel` and `fuel:age`, so we
@@ -431,7 +436,8 @@ exercise.model(
 assert bic_search.trace["df_resid"].iloc[-1] > both_ways.trace["df_resid"].iloc[-1]
 
 # %% [markdown]
-# Fewer terms can pay the higher fee, so BIC chooses a smaller model than our searches by AIC did.
+# Only the stronger terms can pay the higher fee, so BIC chooses a smaller model than our searches
+# by AIC did.
 #
 # ## Did the search help?
 #
@@ -593,8 +599,8 @@ assert terms(leaked_both_ways.formula) - terms(base) == terms(
 # success. Among the honest five, both searches improve on the large model. But the backward search
 # still fails badly on one split, and loses to the medium model on average.
 #
-# The search from the small start wins by about 1%. Is that a real gain? Lesson 05 taught us to
-# distrust a narrow win, so here are 40 more splits. We also enter the medium model with one more
+# The search from the small start wins by about 1%. Is that a real gain? Ten splits are too few to
+# settle so narrow a win, so here are 40 more splits. We also enter the medium model with one more
 # input, `landValue`, which no search was offered.
 
 # %%
@@ -624,11 +630,11 @@ assert round(1 - final["medium + landValue"].mean() / final["medium"].mean(), 2)
 #
 # A colleague writes: "My backward search beats the medium model. I chose the formula on all the
 # houses, but I refitted it on each of ten training sets, so the test rows were never used." Reply
-# in three or four sentences. Say what is wrong, what the first table shows, and what to do.
+# in three or four sentences. Say what is wrong, what the table `standings` shows, and what to do.
 
 # %% [markdown]
 # The test rows were used: their prices helped to choose the terms, so the formula is tuned to them
-# even though the coefficients are not. That makes the test error too low. In the first table, the
+# even though the coefficients are not. That makes the test error too low. In `standings`, the
 # backward formula chosen on all the houses beats the medium model, but the same search run on each
 # split's training rows loses to it on average. Run the whole search inside each split, and report
 # that error.
@@ -757,7 +763,7 @@ my_first, my_second = ho.random_split(ho.shuffle(noisy, seed=SEED).head(400), tr
 #
 # On `my_first`, search by AIC from `"price ~ 1"`, the model with only an intercept, with
 # `only_noise` as the scope. Look at `ho.tidy` of the result, and store the smallest p-value among
-# its slopes in `luckiest_p`. Would you have believed it in somebody else's report?
+# its slopes, unrounded, in `luckiest_p`. Would you have believed it in somebody else's report?
 
 # %%
 lucky = ho.step("price ~ 1", my_first, scope=only_noise)
@@ -868,8 +874,8 @@ assert 0.86 < np.mean(held["nonrobust"]) < 0.9 and 0.935 < np.mean(held["HC3"]) 
 # Hide two real inputs among the noise, with the scope `f"livingArea + bathrooms + {only_noise}"`.
 # Choose terms on `my_first` by AIC, starting from `"price ~ 1"`. Then use `my_second` to get robust
 # (`"HC3"`) 95% confidence intervals for the chosen model, intercept included. Store them in
-# `honest_intervals`, a table with the columns `term`, `conf_low` and `conf_high` (others may stay).
-# Which intervals leave out zero?
+# `honest_intervals`, a table with the columns `term`, `conf_low` and `conf_high`, as `ho.tidy`
+# names them (its other columns may stay). Which intervals leave out zero?
 
 # %%
 shortlist = ho.step("price ~ 1", my_first, scope=f"livingArea + bathrooms + {only_noise}")
@@ -921,11 +927,17 @@ exercise.table(
     "`.fit(cov_type='HC3')`, so that the rows are fresh and the intervals allow for unequal "
     "spread. `ho.tidy` lays them out.",
     why="Floor area survives on fresh rows. Most of the chosen noise columns now have intervals "
-    "that hold zero, though about one in twenty will still miss it by luck.",
+    "that hold zero, though about one in twenty will still miss it by luck. A weaker real input, "
+    "such as `bathrooms`, is often lost as well, so an interval that holds zero does not show "
+    "that an input is useless.",
 )
 
 # %% tags=["author"]
 assert honest_intervals.set_index("term").loc["livingArea", "conf_low"] > 0
+two_real = "price ~ livingArea + bathrooms"
+halves = [ho.shuffle(houses, seed=seed).head(200) for seed in range(100)]
+lost = [smf.ols(two_real, half).fit(cov_type="HC3").pvalues["bathrooms"] > 0.05 for half in halves]
+assert np.mean(lost) > 0.3
 
 # %% [markdown]
 # ## Take-aways
