@@ -245,26 +245,28 @@ methods = {"Least squares": LinearRegression(), "Ridge": Ridge(alpha=5), "LASSO"
 samples = [ho.shuffle(days, seed=seed).head(60) for seed in range(40)]
 thermometers = ["celsius", "feels_like"]
 
-slopes = {}
+slope_pairs = {}
 fig, axes = plt.subplots(1, 3, figsize=(9, 3.4), sharex=True, sharey=True)
 for ax, (method_name, method) in zip(axes, methods.items(), strict=True):
     scaled_method = make_pipeline(StandardScaler(), method)
     refits = (scaled_method.fit(rows[thermometers], rows["riders"]) for rows in samples)
-    slopes[method_name] = np.array([fit[-1].coef_ for fit in refits])  # [-1] is the last step
+    slope_pairs[method_name] = np.array([fit[-1].coef_ for fit in refits])  # [-1]: the last step
     ax.axhline(0, color="0.6", linewidth=1)
     ax.axvline(0, color="0.6", linewidth=1)
-    ax.scatter(*slopes[method_name].T, s=14, alpha=0.6)
+    ax.scatter(*slope_pairs[method_name].T, s=14, alpha=0.6)
     ax.set(title=method_name, xlabel="Slope of celsius")
 axes[0].set(ylabel="Slope of feels_like")
 fig.suptitle("Riders per standard deviation, in 40 samples")
 plt.show()
 
 # %% tags=["author"]
-wild = slopes["Least squares"]
+wild = slope_pairs["Least squares"]
 assert np.ptp(wild[:, 0]) > 4000 and wild.sum(axis=1).std() < 0.15 * wild[:, 0].std()
 assert (wild.min(axis=1) < 0).mean() > 0.6
-assert (slopes["Ridge"] > 0).all() and np.median(np.abs(np.diff(slopes["Ridge"]))) < 150
-assert (slopes["LASSO"] == 0).any(axis=1).mean() > 0.7 and (slopes["LASSO"] == 0).any(axis=0).all()
+assert (slope_pairs["Ridge"] > 0).all() and np.median(np.abs(np.diff(slope_pairs["Ridge"]))) < 150
+assert (slope_pairs["LASSO"] == 0).any(axis=1).mean() > 0.7 and (slope_pairs["LASSO"] == 0).any(
+    axis=0
+).all()
 
 # %% [markdown]
 # Least squares slides along a diagonal. It knows the *sum* of the slopes well, and not the split.
