@@ -204,6 +204,8 @@ ho.regression_table({"Pooled": pooled, "Indicators": indicators}, hide="Store")
 
 # %%
 sunday_stores = train[train["Store"].isin(stores[opens_sundays])]
+
+# %%
 by_day = sunday_stores.pivot_table(values="Sales", index="Store", columns="sunday").sort_values(0)
 names = by_day.index.astype(str)
 
@@ -369,7 +371,8 @@ exercise.function(
 )
 
 # %% [markdown]
-# Here are four real stores. Demeaning slides each box to a mean of zero, and keeps its spread.
+# Here are four real stores. Demeaning slides each box to a mean of zero, and keeps its spread. (The
+# line inside a box is the median, so it need not land on zero.)
 
 # %%
 four = train[train["Store"].isin([251, 262, 335, 502])]
@@ -723,6 +726,10 @@ exercise.table(
         ),
         "With nine stores, 1.96 standard errors are too few. `ho.tidy` of the `ho.fixed_effects` "
         "fit uses the t distribution.": lambda: list(by_store.conf_int().loc["sunday"]),
+        "That is the slope plus or minus 1.96 standard errors, which is too narrow with only nine "
+        "stores. Read the ends from `ho.tidy`.": lambda: [
+            honest.params["sunday"] + z * honest.bse["sunday"] for z in (-1.96, 1.96)
+        ],
     },
     also=[lambda: tuple(np.round(sunday_interval))],
     why="The interval runs from a loss of over €2,500 to a gain of over €4,000. It does not "
@@ -744,6 +751,29 @@ assert np.isclose(honest.bse["sunday"], lead.sem(), rtol=0.01)
 # There is no magic in that number. Take the nine stores' own Sunday leads from the figure above,
 # treat them as a sample of nine, and the standard error of their mean is almost exactly the
 # clustered one.
+#
+# Have we been fair to Sunday, though? Fixed effects remove only what stays the same within a store,
+# and promotions come and go. They run on nearly half of the other days and never on a Sunday, so
+# Sunday has been competing with days that had help. What happens when we allow for that?
+
+# %%
+with_promo = ho.fixed_effects("Sales ~ sunday + Promo", sunday_stores, "Store", cluster="Store")
+ho.tidy(with_promo)[["term", "estimate", "conf_low", "conf_high"]].round()
+
+# %% tags=["author"]
+promo_share = sunday_stores.groupby("sunday")["Promo"].mean()
+assert 0.4 < promo_share[0] < 0.5 and promo_share[1] == 0
+sunday_row, promo_row = (row for _, row in ho.tidy(with_promo).iterrows())
+assert 2000 < sunday_row["estimate"] < 2300 and sunday_row["conf_low"] < 0 < promo_row["conf_low"]
+for own in nine.values():
+    eight = ho.fixed_effects("Sales ~ sunday + Promo", sunday_stores[~own], "Store")
+    assert eight.params["sunday"] > 0
+
+# %% [markdown]
+# Against a day *without a promotion*, Sunday leads by over €2,000, and no single store can reverse
+# that. The €800 compared it with an *average* day. Both numbers are right, so always say which
+# comparison you mean. Yet this interval still includes zero, although the same nine stores are
+# enough to show that promotions work.
 #
 # So **these data give the director no clear answer**. Fixed effects took the stores' levels out of
 # the estimate, but they cannot turn nine stores into a large sample. Lesson 13 returns to these
@@ -836,8 +866,7 @@ exercise.figure(
     },
     also=[lambda: pd.DataFrame({"a": effects_2013, "b": effects_2014}).plot.scatter("a", "b")],
     why="The points rise along a line, so a store's level says a lot about next year's. They do "
-    "not sit exactly on it: fixed is an approximation, and a recent level forecasts better "
-    "than an old one.",
+    "not sit exactly on it, so calling the effects fixed is an approximation.",
     how="Fit the model once to each year's rows, and keep `.effects` from each. Both Series "
     "list the stores in the same order, so they can go straight into `scatter`.",
 )
@@ -1011,14 +1040,15 @@ exercise.number(
 # ### Exercise: Answer the director
 #
 # In four or five sentences, say whether this lesson's results justify opening every store on
-# Sundays. Explain why the pooled and fixed-effects estimates differ, say how sure we are of the
-# second, and give a doubt that even more Sunday stores would not remove.
+# Sundays. Explain why the pooled and fixed-effects estimates of `Sales ~ sunday` differ, say how
+# sure we are of the second, and give a doubt that even more Sunday stores would not remove.
 
 # %% [markdown]
 # They do not justify it. The pooled lead of about €2,000 mixes the day with the stores, because
 # those that open on Sundays are larger on average, and comparing each store with itself leaves
 # about €800. But that comes from nine stores which disagree widely: it turns negative without store
-# 262, and its clustered interval runs from a large loss to a large gain. Those stores were
+# 262, and its clustered interval runs from a large loss to a large gain. Allowing for promotions
+# raises the estimate, but its interval still includes zero. Those stores were
 # presumably picked because their sites suit Sunday trade, some Sunday sales may be purchases moved
 # from other days, and we know nothing of the costs. I would try Sunday opening in some randomly
 # chosen stores, and compare their weekly totals with the rest.
@@ -1047,7 +1077,7 @@ assert store_means[stores[opens_sundays]].mean() > store_means[stores[~opens_sun
 #   columns. Demeaning only the target does not.
 # - Fixed effects do not make a group's rows independent. Count the groups behind an estimate, leave
 #   each out in turn, and cluster the standard errors.
-# - An input that never varies within a group gets no slope.
+# - An input that never varies within a group gets no slope. One that does vary can still confound.
 # - A new group has no effect of its own. Guess one, and replace the guess as its rows arrive.
 #
 # We could afford 100 intercepts because each had hundreds of days behind it. Lesson 11 asks what to
