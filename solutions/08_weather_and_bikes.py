@@ -321,6 +321,7 @@ for ax, variable in [(left, "temp_band"), (right, "humidity_band")]:
 left.set(xlabel="Temperature band, upper edge (°C)", ylabel="Riders against freezing hours (%)")
 right.set(xlabel="Humidity band, upper edge (%)", ylabel="Riders against the driest band (%)")
 left.get_legend().remove()
+right.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 plt.show()
 
 
@@ -422,6 +423,7 @@ def fit_by_day(formula, rows):
     return smf.ols(formula, rows).fit(cov_type="cluster", cov_kwds={"groups": rows["day"]})
 
 
+# %%
 clustered = fit_by_day(f"np.log(cnt) ~ {inputs}", hours)
 errors = pd.DataFrame({"estimate": fit.params, "usual se": fit.bse, "clustered se": clustered.bse})
 errors.filter(like="rain_band", axis="index").round(3)
@@ -560,6 +562,8 @@ for ax, alone, variable in [(left, fit, "rain_band"), (right, hourly_fit, "weath
     ho.plots.coefficients(both_fit, variable, percent=True, label="Together", ax=ax)
 left.set(xlabel="Riders against a dry day (%)", ylabel="The day's rain (mm)")
 right.set(xlabel="Riders against a clear hour (%)", ylabel="The hour's conditions")
+for ax in (left, right):
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 plt.show()
 
 # %% [markdown]
@@ -728,6 +732,7 @@ def draw_zeros(constant=0.001):
         shifted = smf.ols(f"np.log({group} + {constant}) ~ {inputs}", hours).fit()
         ho.plots.coefficients(shifted, "rain_band", label=group, ax=right)
     right.set(xlabel="Log points against a dry day", ylabel="The day's rain (mm)", xlim=(-1.7, 0.1))
+    right.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 
 
 ho.plots.slider(draw_zeros, constant=[0.001, 0.01, 0.1, 1, 10])
@@ -1011,12 +1016,17 @@ casual_rain, registered_rain = (
     for group in ["casual", "registered"]
 )
 assert np.isclose(rain_gap[0], registered_rain - casual_rain)
+counted_gap = counted[1].params - counted[0].params
+assert round(counted_gap["rain_band[T.25+]"], 1) == 0.2 and counted_gap["temp_band[T.30]"] < -1
+assert hours.loc[hours["rain_band"] == "25+", "day"].nunique() == 16
 
 # %% [markdown]
 # Your estimate is exactly the difference between two separate fits on your hours; the interval is
 # what is new. It allows for noise from day to day, but not for our choice of constant, and you saw
-# that a constant of 10 wipes out this very gap. So we can tell the manager firmly that casual
-# riders mind the cold more. About heavy rain, we should be much less sure.
+# that a constant of 10 wipes out this very gap. Poisson regression on all the hours, which needs no
+# constant, puts it at about 0.2 log points, where the gap in the effect of warmth is over 1. So we
+# can tell the manager firmly that casual riders mind the cold more. About the wettest days, of
+# which there were only 16, we should be much less sure.
 #
 # We have explained a year that is over. Lesson 09 forecasts days that have not happened yet, which
 # needs a different kind of test.
