@@ -296,8 +296,16 @@ def out_of_fold(method):
 
 
 # %%
-baselines = {"size": size, "place": place, "checklist": checklist}
-guesses = pd.DataFrame({name: out_of_fold(method_from(f)) for name, f in baselines.items()})
+checklist_guesses = out_of_fold(method_from(checklist))
+
+# %%
+guesses = pd.DataFrame(
+    {
+        "size": out_of_fold(method_from(size)),
+        "place": out_of_fold(method_from(place)),
+        "checklist": checklist_guesses,
+    }
+)
 guesses.apply(lambda predicted: log_rmse(sales["Sale_Price"], predicted)).round(3)
 
 # %% [markdown]
@@ -333,10 +341,10 @@ assert list(sales.loc[worst].query("Sale_Price < 14_000")["Sale_Condition"]) == 
 #
 # ### Exercise: Should the giants go?
 #
-# Five houses in `sales` are over 4,000 square feet. Write a method that drops them from its
-# training rows and then calls the checklist's method. Get `out_of_fold` predictions from it. Score
-# those, and the plain checklist's in `guesses`, twice: on all of `sales`, and on the houses of at
-# most 4,000 square feet.
+# The three unfinished houses, and two others, have a `Gr_Liv_Area` over 4,000 square feet. Write a
+# method that drops such giants from its training rows and then calls `method_from(checklist)`. Get
+# `out_of_fold` predictions from it. Score those, and the plain `checklist_guesses`, twice: on all
+# of `sales`, and on the houses of at most 4,000 square feet.
 #
 # Store the four RMSEs of logs, unrounded, in a data frame `giants_table`, with the rows `"kept"`
 # and `"dropped"` and the columns `all_houses` and `ordinary`. Does dropping them help?
@@ -347,7 +355,7 @@ def without_giants(train, new):
     return method_from(checklist)(train[train["Gr_Liv_Area"] <= 4000], new)
 
 
-both = pd.DataFrame({"kept": guesses["checklist"], "dropped": out_of_fold(without_giants)})
+both = pd.DataFrame({"kept": checklist_guesses, "dropped": out_of_fold(without_giants)})
 scored_on = {"all_houses": sales, "ordinary": sales[sales["Gr_Liv_Area"] <= 4000]}
 giants_table = pd.DataFrame(
     {
@@ -641,10 +649,10 @@ assert min(bluffs, key=bluffs.get) == 0.1 and round(bluffs[0.1], -3) == 120_000,
 # that score improves, you are choosing on the test set, as in lesson 04, and the score will flatter
 # you. Settle on a model first, and write down its cross-validated score.
 #
-# The office's rows were chosen so that no freak decides your mark: the five odd sales above are on
-# your side of the split, and so is at least one sale of every level. So expect a lower error there
-# than in your cross-validation, and a somewhat larger gain over the checklist. Next year's rows
-# will be less kind, so keep the guard.
+# The office's rows were chosen so that no freak decides your mark: the checklist's five worst
+# misses are on your side of the split, and so is at least one sale of every level. So expect a
+# lower error there than in your cross-validation, and a somewhat larger gain over the checklist.
+# Next year's rows will be less kind, so keep the guard.
 #
 # ### Exercise: Price any house
 #
@@ -824,7 +832,8 @@ assert np.isclose(
 #
 # - what your method uses, how you chose it, and one idea that you tried and dropped;
 # - how far off it typically is, compared with the checklist, and how you know;
-# - how wide its ranges are, and how often they hold;
+# - how wide its ranges are, and how often they hold (`out_of_fold(price_ranges)` gives one for each
+#   house in `sales`);
 # - which houses it should not be trusted with, and what it does with a level it has not seen.
 
 # %% [markdown]
