@@ -536,7 +536,7 @@ exercise.function(
     calls=[(-1.2,), (0.4,), (np.array([-0.5, 0.15, 0.9]),)],
     hints=[
         "First find the ratio of the two prices. A ratio of 0.9 is a change of -10 percent.",
-        "`np.exp` gives the ratio. Measure how far it is from 1, in hundredths.",
+        "`np.exp` gives the ratio, for arrays too. Measure how far it is from 1, in hundredths.",
     ],
     mistakes={
         "Log points are close to percentages only near zero. Undo the log.": lambda b: 100 * b,
@@ -616,7 +616,7 @@ exercise.number(
 #
 # So far we have compared 1989 dollars with 2012 dollars as if they were the same thing. They are
 # not. The US consumer price index (CPI-U, yearly average, from the Bureau of Labor Statistics)
-# stood at 124.0 in 1989 and 229.6 in 2012, so the same shopping cost 85% more.
+# stood at 124.0 in 1989 and 229.6 in 2012, so the same shopping cost about 85% more.
 #
 # A price as written on the receipt is called **nominal**. Dividing it by that year's index gives
 # the **real** price, which can be compared across years. In logs, the division becomes a
@@ -628,7 +628,7 @@ exercise.number(
 #
 # Our simulated prices imitate nominal ones. By `guide`, how did the *real* price of the same kind
 # of tractor change from 1989 to 2012? Store the change in `real_change`, in percent, negative for a
-# fall.
+# fall. Work from the two values of the index, since 85% is rounded.
 
 # %%
 nominal = guide.params["C(saleyear)[T.2012]"]
@@ -646,6 +646,9 @@ exercise.number(
         "That is the nominal change. Take inflation out of it.": lambda: percent_change(nominal),
         "Percentages cannot be subtracted. Subtract log points, then convert.": lambda: (
             percent_change(nominal) - percent_change(inflation)
+        ),
+        "Taking away the 85% leaves a price below zero. Subtract log points, then convert.": (
+            lambda: percent_change(nominal) - 85
         ),
         "That adds inflation. Rising prices elsewhere make a tractor cheaper by comparison.": (
             lambda: percent_change(nominal + inflation)
@@ -730,6 +733,7 @@ exercise.number(
 # %%
 from sklearn.metrics import mean_absolute_error
 
+# %%
 actual = np.log(test["SalePrice"])
 predictions = pd.DataFrame({name: fit.predict(test) for name, fit in fits.items()})
 metrics = {"MAE": ho.mae, "MAE (scikit-learn)": mean_absolute_error, "RMSE": ho.rmse}
