@@ -68,8 +68,8 @@ plt.show()
 
 # %% [markdown]
 # Quite a few. The store shuts on Sundays, on Good Friday and on Easter Monday. Promotions lift
-# sales, and the day before Good Friday is busy, perhaps because people stock up. The calendar and
-# the promotion plan are both known in advance, so they make fair inputs.
+# sales, and the days before Good Friday are busy even for a promotion week, perhaps because people
+# stock up. The calendar and the promotion plan are both known in advance, so they make fair inputs.
 #
 # We read the weekday from the date, and list Sunday first to make it the baseline. To flag the days
 # on either side of a holiday we use `shift`: `shift(1)` brings each row the value from the row
@@ -83,6 +83,7 @@ days["holiday"] = (days["StateHoliday"] != "0").astype(int)
 days["before"] = days.groupby("Store")["holiday"].shift(-1, fill_value=0)
 days["after"] = days.groupby("Store")["holiday"].shift(1, fill_value=0)
 
+# %%
 days.loc[easter.index[17:23], ["Date", "day", "Open", "holiday", "before", "after"]]
 
 # %% [markdown]
@@ -97,7 +98,7 @@ shut = easter.loc[easter["Open"] == 0, "Date"]
 assert set(shut[shut.dt.day_of_week != 6].dt.strftime("%m-%d")) == {"04-03", "04-06"}
 assert (shut.dt.day_of_week == 6).sum() == 5
 assert easter[easter["Open"] == 1].groupby("Promo")["Sales"].mean().diff().iloc[1] > 0
-assert easter.set_index("Date")["Sales"].rank(ascending=False)["2015-04-02"] <= 3
+assert easter.nlargest(4, "Sales")["Date"].between("2015-03-30", "2015-04-02").all()
 assert days.groupby("Store")["holiday"].first().eq(1).all()
 assert days.loc[days["holiday"] == 1, "Open"].mean() < 0.1
 
@@ -730,6 +731,7 @@ exercise.function(
 # %%
 from sklearn.preprocessing import TargetEncoder
 
+# %%
 encoder = TargetEncoder(target_type="continuous", smooth=0).fit(train[["Store"]], train["Sales"])
 encoded = encoder.transform(test[["Store"]])[:, 0]
 print("The same as our means:", np.allclose(encoded, test["Store"].map(store_means)))
@@ -806,7 +808,9 @@ assert abs(fit_4.params["av_sales"] - 1) < 0.01
 # ### Exercise: A month variable
 #
 # Write `add_month(rows)`. It returns a copy of the table with a new column `month`, taken from
-# `Date`: 1 for January, up to 12 for December.
+# `Date`: 1 for January, up to 12 for December. Leave them as plain numbers. (`.astype("category")`
+# would give June and July's rows different levels from the training rows, and `predict` would
+# refuse them.)
 
 
 # %%
@@ -949,7 +953,8 @@ exercise.table(
     points=2,
     needs=["fit_5", "add_month"],
     hints=[
-        "The test rows need every column that the model uses, including the month.",
+        "The test rows need every column that the model uses, including the month. An error about "
+        "mismatching levels means that `add_month` made a category, and not plain numbers.",
         'Try `pd.DataFrame({"RMSE": [..., ...], "RMSPE": [..., ...]}, index=["4", "5"])`.',
     ],
     mistakes={
@@ -1056,10 +1061,13 @@ assert (scores(looked_up) < scores(forecast_4)).all()
 # Write `forecast(known, new)`. `known` has the columns of `train`; `new` has the same, without
 # `Sales`. Return predicted sales in euros, one for each row of `new`.
 #
-# The check calls it on 20 stores of its own, with June and July as `new`. Learn from `known` alone.
-# The check and the grader also call it on a disguised copy of those rows, and a function whose
-# forecasts come from any other table earns nothing. You earn a point for each RMSPE target that you
-# meet:
+# The check calls it on 20 stores, with June and July as `new`. Learn from `known` alone: those
+# stores have new numbers, so you will not find them in `medians` or `store_means`. The check and
+# the grader also call it on a disguised copy of those rows, and a function whose forecasts come
+# from any other table earns nothing.
+#
+# You earn a point for each RMSPE target that you meet. All these scores are for those 20 stores, so
+# they differ a little from the ones above.
 #
 # 1. **0.205**, a little better than regression 4's 0.212;
 # 2. **0.150**, which the table of medians meets, with 0.137;
