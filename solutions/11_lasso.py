@@ -338,9 +338,9 @@ my_sales = my_sales.assign(years=my_sales["MachineAge"], decades=my_sales["Machi
 # ### Exercise: The same age, twice
 #
 # On `my_sales`, find the least-squares slope of `log_price` on `decades`, and soft-threshold it by
-# $\lambda / s^2$, with $\lambda = 0.2$. Store the result in `raw_slope`, converted to log points
-# **per year**. Then, without overwriting it, do the same from the column `years`. Should the two
-# agree? Do they?
+# $\lambda / s^2$, where $\lambda = 0.2$ and $s^2$ is the variance of `decades`. Store the result
+# in `raw_slope`, converted to log points **per year**. Then, under another name, do the same from
+# the column `years`. Should the two agree? Do they?
 
 # %%
 per_decade = smf.ols("log_price ~ decades", my_sales).fit().params["decades"]
@@ -470,8 +470,8 @@ plt.show()
 
 # %% [markdown]
 # Each line is one slope, and together they are the **path**. Read it from right to left. At the
-# largest penalty every slope is zero, and each tractor is predicted at the mean. As the price of a
-# slope falls, old age enters first. At the far left, hundreds of interactions have fanned out. The
+# largest penalty every slope is zero, and each tractor is predicted at the mean. As the penalty
+# falls, old age enters first. At the far left, hundreds of interactions have fanned out. The
 # two upright lines belong to the next section.
 #
 # Now move the penalty yourself. How few slopes give a useful guide? Which kind of slope goes first
@@ -630,6 +630,7 @@ from sklearn.linear_model import Lasso
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+# %%
 design = wide_fit.model.exog[:, 1:]  # without the intercept's column
 standard = make_pipeline(StandardScaler(), Lasso(alpha=lasso.lambda_min))
 standard.fit(design, train["log_price"])
@@ -702,7 +703,8 @@ assert not set(kept.abs().nlargest(10).index) & set(real.index)
 # %% [markdown]
 # It found all five, each with the right sign, and shrank most of them. In the simulation, Georgia
 # does pay more for sub-model R. But the LASSO also kept over 200 interactions whose true effect is
-# zero, and none of its ten largest is real. Without the truth, you could not tell which to believe.
+# zero, and none of the ten largest that it kept is real. Without the truth, you could not tell
+# which to believe.
 #
 # Cross-validation chose the penalty to predict well, and a false term that touches a few sales does
 # little harm to predictions. As in lesson 06, *chosen* does not mean *real*, and refitting the
