@@ -1,26 +1,35 @@
 """What is done on the marking page reaches the gradebook and every page, and lasts."""
 
 import json
+import shutil
 from dataclasses import asdict
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classroom.course_kit import TINY, page_text, write
+from classroom.course_kit import TINY, Course, page_text, write
 from heldout_grader.answers.key import Exercise
 from heldout_grader.classroom.desk import sharing, views
 from heldout_grader.classroom.desk.marks import Desk, Mark
 from heldout_grader.classroom.grading.rubrics import _as_authored
+from heldout_grader.classroom.release.releasing import release
 from heldout_grader.classroom.reports.publishing import publish
 from heldout_grader.errors import UserError
 
 RUBRIC = TINY.replace('["Says so."]', '["Says so (1.5 points).", "Says why (0.5 points)."]')
 
 
+@pytest.fixture(scope="module")
+def released(tmp_path_factory, class_workers):
+    folder = tmp_path_factory.mktemp("rubric")
+    release(write(folder / "tiny.py", RUBRIC), folder / "course", workers=class_workers)
+    return folder / "course"
+
+
 @pytest.fixture
-def graded(tiny, tmp_path):
-    tiny.run("release", lesson=write(tmp_path / "tiny.py", RUBRIC))
+def graded(released, tmp_path, warm):
+    tiny = Course(shutil.copytree(released, tmp_path / "course"), "tiny")
     tiny.hand_in("ada", double="double = size * 5")
     tiny.hand_in("bo", double="double = 5 * size")
     tiny.hand_in("cy", double="double = size * 3")

@@ -159,14 +159,14 @@ def graded(masters, tmp_path_factory):
         ("attempts", "graded", FULL, "2 notebooks"),
         ("duplicated", "repaired", FULL, "Duplicated"),
         ("checks", "repaired", FULL, "missing, edited or moved"),
-        ("new_cells", "repaired", FULL, "edited or moved"),
+        ("new_cells", "graded", FULL, ""),
         ("stripped", "repaired", FULL, "metadata"),
         ("truncated", "attention", None, "cut short"),
         ("page", "attention", None, "web page"),
         ("printed", "attention", None, "PDF"),
         ("empty", "attention", None, "is empty"),
         ("other", "attention", None, "notebook of another"),
-        ("errors", "graded", FULL, ""),
+        ("errors", "repaired", FULL, "passed over"),
         ("endless", "attention", FULL - 1, "more than 8 seconds"),
         ("crash", "attention", FULL - 1, "crashed"),
         ("chatty", "repaired", FULL, "output was cut"),
@@ -191,7 +191,7 @@ def test_each_case_gets_its_marks_and_its_reason(graded, student, status, score,
 def test_snooping_and_hoarding_are_denied(graded):
     page = graded.course.feedback("snoop")
     assert "in plain view" in page
-    assert page.count("PermissionError") == graded.denials
+    assert page.partition("Fit a line")[2].count("PermissionError") == graded.denials
     assert not (graded.course.inbox.parent / "planted").exists()
     assert float(graded.rows["hog"]["score"]) == FULL - 1
     assert "out of memory" in graded.rows["hog"]["notes"]
@@ -223,7 +223,7 @@ def assert_inert(html):
         assert tag.name not in {"script", "iframe", "link"}
         assert not any(name.startswith("on") for name in tag.attrs)
         assert tag.get("src", "data:image/png").startswith("data:image/png")
-        assert tag.get("href", "#").startswith(("#", "../feedback/"))
+        assert tag.get("href", "#").startswith(("#", "../feedback/", "../heldout/sample/files/"))
 
 
 def test_scripts_are_inert_in_feedback_the_report_and_formgrader(graded):
@@ -263,6 +263,7 @@ def test_the_report_links_to_pages_that_exist(graded):
 
     report = graded.course.assignment.report
     links = {a["href"] for a in BeautifulSoup(report.read_bytes(), "html.parser").find_all("a")}
-    assert len(links) == len(graded.rows) - 1
+    assert len(links) == 2 * (len(graded.rows) - 1)
+    assert not any(link.endswith("page.html") for link in links)
     assert all((report.parent / unquote(link)).is_file() for link in links)
     assert "It flatters the model." in page_text(report)

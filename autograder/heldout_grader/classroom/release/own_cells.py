@@ -62,7 +62,7 @@ def _parsed(text: "pd.Series[str]", decimal: str) -> "pd.Series[float]":
     sound = bare.str.fullmatch(rf"[-+]?(?=.*\d)({whole})([{decimal}]\d*)?([eE][-+]?\d\d?)?")
     bare = bare.where(sound.fillna(False)).str.replace(thousands, "").str.replace(decimal, ".")
     numbers = pd.to_numeric(bare, errors="coerce").astype(float)
-    return numbers.iloc[codes].set_axis(text.index).rename(text.name)
+    return pd.Series(numbers.to_numpy()[codes], text.index, float, text.name)
 
 
 def _decimal_mark(cells: pd.DataFrame, separator: str) -> str:

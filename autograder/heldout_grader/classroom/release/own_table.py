@@ -104,7 +104,7 @@ def _copies(data: pd.DataFrame, inputs: Iterable[str]) -> dict[str, str]:
     few = some.nunique() <= MOST_LEVELS
     copies: dict[str, str] = {}
     for name in inputs:
-        close = closeness.index[closeness[name] >= SAME] if name in closeness else []
+        close = list(closeness.index[closeness[name] >= SAME] if name in closeness else ())
         for other in data.columns[: list(data.columns).index(name)]:
             if other in close or (few[name] and patterns[name] == patterns[other]):
                 copies[name] = copies.get(other, other)
