@@ -157,6 +157,8 @@ assert 3 <= by_hour["humidity"].idxmax() <= 6 and 3 <= by_hour["cnt"].idxmin() <
 
 # %%
 weather = "rain_band + temp_band + humidity_band"
+
+# %%
 first_fit = smf.ols(f"np.log(cnt) ~ weekday + C(hr) + {weather}", hours).fit()
 ho.extract_coef(first_fit, "weekday")[["level", "estimate", "conf_low", "conf_high"]].round(3)
 
