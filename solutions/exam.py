@@ -1,14 +1,14 @@
 # %% [markdown]
 # # Exam · Predictive linear models
 #
-# This paper samples the core of the course on one table: fitting and reading a model, testing it,
-# choosing between models, and comparing like with like.
+# This paper samples the course on one table: fitting and reading a model, testing it, choosing
+# between models, comparing like with like, and saying how sure you are.
 #
-# It has four parts, and each starts afresh, so if you are stuck on one, go on to the next. Your
+# It has five parts, and each starts afresh, so if you are stuck on one, go on to the next. Your
 # questions are your own: a classmate has other columns, rows and numbers. Do not round your
 # answers.
 #
-# **After lessons** 01 to 10. **Time:** about 60 minutes.
+# **After lessons** 01 to 13. **Time:** about 60 minutes.
 
 # %% tags=["author"]
 from heldout_grader.authoring import exercise
@@ -412,4 +412,53 @@ exercise.table(
     "slope comes only from differences within a level.",
     why="The two differ when levels with a high input also have a high or low target for other "
     "reasons.",
+)
+
+# %% [markdown]
+# ## Part 5: Shrink, then say how sure
+
+# %% tags=["draw"]
+y = draw.target()
+x = draw.number(related_to=y, distinct=3)
+inputs = Columns([x, *draw.numbers(2, distinct=3)])
+size, seed = draw.one_of(*range(45, 61)), draw.seed()
+spare, fold_seed = draw.one_of(29, 39), draw.seed()
+percent = draw.one_of(70, 80, 90)
+place = percent * (spare + 1) // 100
+
+# %% [markdown]
+# ### Exercise: A margin for the LASSO
+#
+# Shuffle the table with `ho.shuffle(data, seed={{seed}})`. On its first {{size}} rows, predict
+# {{y.words}} from {{inputs.words}}, with no interactions, by
+# `ho.lasso_cv(..., folds=5, seed={{fold_seed}})` at the penalty `"1se"`.
+#
+# Use the next {{spare}} rows to calibrate a {{percent}}% split-conformal interval. Store as
+# `margin` the amount to add to each prediction, and to take from it.
+
+# %%
+in_order = ho.shuffle(data, seed={{seed}})
+fitting, spare = in_order.iloc[: {{size}}], in_order.iloc[{{size}} : {{size + spare}}]
+lasso = ho.lasso_cv("{{y}} ~ {{inputs}}", fitting, folds=5, seed={{fold_seed}})
+sizes = np.sort(np.abs(spare["{{y}}"] - lasso.predict(spare, "1se")))
+margin = sizes[{{place}} - 1]
+
+# %%
+exercise.number(
+    "margin",
+    points=2,
+    hints=[
+        "The margin is one of the absolute misses on the calibration rows.",
+        "With `n` such rows, count up from the smallest to the level times `n + 1`.",
+    ],
+    mistakes={
+        "That is the next miss up. Python counts positions from 0.": lambda: sizes[{{place}}],
+        "These misses have kept their signs. Rank their sizes.": lambda: np.sort(
+            spare["{{y}}"] - lasso.predict(spare, "1se")
+        )[{{place}} - 1],
+    },
+    how="The LASSO never saw the calibration rows, so their misses are like a new row's. "
+    "{{percent}}% of {{spare + 1}} is {{place}}, which is how far to count from the smallest.",
+    why="A new row's miss is equally likely to take any place among these, however good or bad "
+    "the model is. A better model shows itself in a smaller margin.",
 )

@@ -9,6 +9,7 @@ from heldout_grader.answers.key import Key, LessonCell, digest_of
 from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.master_run import MasterRun
 from heldout_grader.roles import Role
+from heldout_grader.sandbox.protocol import Output
 
 Notebook = dict[str, Any]
 
@@ -20,6 +21,17 @@ def make_cell(cell_id: str, source: str, code: bool, metadata: dict[str, Any]) -
     if code:
         return {**cell, "cell_type": "code", "execution_count": None, "outputs": []}
     return {**cell, "cell_type": "markdown"}
+
+
+def notebook_output(output: Output) -> dict[str, Any]:
+    if output.kind in {"stdout", "stderr"}:
+        return {"output_type": "stream", "name": output.kind, "text": output.content}
+    if output.kind == "error":
+        name, _, value = output.content.partition(": ")
+        lines = [output.content]
+        return {"output_type": "error", "ename": name, "evalue": value, "traceback": lines}
+    mime = {"text": "text/plain", "html": "text/html", "png": "image/png"}[output.kind]
+    return {"output_type": "display_data", "data": {mime: output.content}, "metadata": {}}
 
 
 def make_notebook(cells: list[dict[str, Any]]) -> Notebook:
@@ -99,6 +111,6 @@ def solved_notebook(master: Master, master_run: MasterRun) -> Notebook:
         cells.append(make_cell(f"cell-{number}", source, code, {}))
         if code:
             cells[-1]["outputs"] = [
-                output.for_notebook() for output in master_run.outputs.get(cell, [])
+                notebook_output(output) for output in master_run.outputs.get(cell, [])
             ]
     return make_notebook(cells)

@@ -25,11 +25,7 @@ def _perform(step: Step, shell: Shell, limits: Limits) -> dict[str, Any]:
             Shell.transcript.flush_figures()
         return {"value": value}
     transcript = shell.run_and_collect(step.code, limits, step.shown, step.goes_on)
-    return {
-        "outputs": transcript.outputs,
-        "cut": transcript.cut,
-        "passed_over": transcript.passed_over,
-    }
+    return {part: getattr(transcript, part) for part in ("outputs", "cut", "passed_over")}
 
 
 def _messages(incoming: int) -> Iterator[Any]:

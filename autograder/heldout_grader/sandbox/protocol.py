@@ -42,16 +42,6 @@ class Output:
     kind: str
     content: str
 
-    def for_notebook(self) -> dict[str, Any]:
-        if self.kind in {"stdout", "stderr"}:
-            return {"output_type": "stream", "name": self.kind, "text": self.content}
-        if self.kind == "error":
-            name, _, value = self.content.partition(": ")
-            lines = [self.content]
-            return {"output_type": "error", "ename": name, "evalue": value, "traceback": lines}
-        mime = {"text": "text/plain", "html": "text/html", "png": "image/png"}[self.kind]
-        return {"output_type": "display_data", "data": {mime: self.content}, "metadata": {}}
-
 
 @dataclass(frozen=True)
 class StepResult:

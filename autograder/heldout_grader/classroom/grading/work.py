@@ -13,6 +13,7 @@ from heldout_grader.authoring.notebooks import (
     cell_metadata,
     make_cell,
     make_notebook,
+    notebook_output,
     question_output,
 )
 from heldout_grader.classroom.grading import markup
@@ -97,7 +98,7 @@ def _piece_cell(cell_id: str, piece: Piece, metadata: dict[str, Any]) -> dict[st
     source = piece.source if piece.code else markup.student_markdown(piece.source, piece.images)
     cell = make_cell(cell_id, source, piece.code, metadata)
     if piece.code:
-        cell["outputs"] = [output.for_notebook() for output in piece.outputs]
+        cell["outputs"] = [notebook_output(output) for output in piece.outputs]
     return cell
 
 
@@ -109,7 +110,7 @@ def _lesson_cell(cell: LessonCell, key: Key, record: Record) -> dict[str, Any]:
         made["outputs"] = [question_output(key, cell.exercise)]
     if cell.role == Role.CHECK and (outcome := record.outcomes.get(cell.exercise)):
         stream = "stdout" if outcome.status == "right" else "stderr"
-        made["outputs"] = [Output(stream, outcome.message).for_notebook()]
+        made["outputs"] = [notebook_output(Output(stream, outcome.message))]
     return made
 
 
