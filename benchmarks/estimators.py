@@ -252,7 +252,8 @@ def loading_rows() -> Iterator[Row]:
     yield "`import heldout`, after pandas", "import pandas", ours, peer, "s"
     for name in ["saratoga", "gapminder", "bikeshare", "ames", "tractors", "rossmann"]:
         plain = best_time(partial(pd.read_csv, ho.datasets.DATA_FOLDER / f"{name}.csv"))
-        yield f"load `{name}`", "bare read_csv", best_time(getattr(ho.datasets, name)), plain, "s"
+        again = best_time(getattr(ho.datasets, name))
+        yield f"load `{name}` again, from memory", "bare read_csv", again, plain, "s"
 
 
 def main() -> None:

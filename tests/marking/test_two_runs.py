@@ -119,6 +119,12 @@ def test_there_is_no_second_run_unless_it_could_help(work, monkeypatch):
     assert lost(work.mark()) == ["error", "quiz"]
 
 
+def test_the_second_run_is_no_second_guess_at_a_choice(work):
+    work.add("fit", "houses = houses.head(1)")
+    work.edit("quiz-answer", "quiz = 'a' if len(houses) == 1 else 'b'")
+    assert lost(work.mark()) == ["quiz"]
+
+
 def test_one_clock_covers_every_run(work):
     work.add("quiz", "while True: pass")
     clock = Clock(Limits(cell_seconds=1, notebook_seconds=1.5))

@@ -55,11 +55,11 @@ def mark(
         replace(cell, source=up_to_last_definition(cell.source)) if index in stopped else cell
         for index, cell in enumerate(cells)
     ]
-    lost = {e.name for e in key.checked if e.reference and not first.attempts[e.name].stopped}
+    # A letter depends on no earlier answer, so running it again could only be a second guess.
+    retried = (e.name for e in key.checked if e.reference and not e.rule.is_pick)
+    lost = {name for name in retried if name in marked.lost and not first.attempts[name].stopped}
     with Session(workers, clock, files) as session:
-        second = run_on_the_lessons_footing(
-            quick, key, moments, lost.intersection(marked.lost), session, every_cell
-        )
+        second = run_on_the_lessons_footing(quick, key, moments, lost, session, every_cell)
     credit_second_run(marked, key, moments, second.scores, share)
     if marked.lost and not second.sound:
         marked.troubles.append(UNSOUND)
