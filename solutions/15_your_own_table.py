@@ -732,7 +732,7 @@ chosen_numbers, chosen_categories = ["hour", "distance", *weather], ["carrier", 
 #
 # Fit the chosen model and the baseline to all of `my_train`, and score both on `test` with
 # `root_mean_squared_error(actual, predicted)`. Store the RMSEs in a Series `final_rmse`, labelled
-# `"baseline"` and `"model"`.
+# `"baseline"` and `"model"`. Do not round them.
 
 # %%
 finalists = {"baseline": DummyRegressor(), "model": make_model(chosen_numbers, chosen_categories)}
@@ -750,6 +750,7 @@ def scored_on(rows, score=root_mean_squared_error):
 
 exercise.table(
     "final_rmse",
+    digits=6,
     points=2,
     labelled=True,
     hints=[
