@@ -60,10 +60,11 @@ def test_a_class_is_marked_by_keyboard_and_by_an_assistant(page, tmp_path):
         expect(page.locator("#notice")).to_contain_text("Send each")
         assistant = page.context.new_page()
         assistant.goto((course.root / "grades" / "tiny-share-1.html").as_uri())
+        expect(assistant.locator("#answer")).to_contain_text("Not marked yet")
         assistant.keyboard.press("0")
-        assistant.reload()
+        expect(assistant.locator("#notice")).to_contain_text("Kept in this browser")
         with assistant.expect_download() as download:
-            assistant.get_by_text("Save marks").click()
+            assistant.get_by_role("button", name="Save marks").click()
         page.set_input_files("input[type=file]", download.value.path())
         expect(page.locator("#view")).to_contain_text("4 of 4 marked")
         page.get_by_text("A seventh").click()
