@@ -1,15 +1,12 @@
 """`heldout demo`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from heldout_grader.commands.grade import grade_and_report
 from heldout_grader.sandbox.protocol import Limits
-
-if TYPE_CHECKING:
-    pass
 
 
 def demo(

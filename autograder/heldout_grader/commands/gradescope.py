@@ -1,15 +1,12 @@
 """`heldout gradescope`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from heldout_grader.commands.options import FollowThrough, Lesson, NoSandbox, Personal, Practice
 from heldout_grader.errors import UserError
-
-if TYPE_CHECKING:
-    pass
 
 
 def gradescope(

@@ -1,12 +1,9 @@
 """The arguments that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
-
-if TYPE_CHECKING:
-    pass
 
 Lesson = Annotated[str, typer.Argument(help="A lesson's number or name, or the path of a master.")]
 Course = Annotated[Path, typer.Option(help="The course folder.", metavar="DIR", file_okay=False)]

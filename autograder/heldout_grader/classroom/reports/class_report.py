@@ -5,7 +5,6 @@ import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -49,10 +48,9 @@ def _links(assignment: Assignment, standing: Standing) -> list[tuple[str, str]]:
     return [(label, f"../{quote(p.relative_to(assignment.root).as_posix())}") for label, p in pages]
 
 
-def _write_index(assignment: Assignment, standings: Sequence[Standing], path: Path) -> None:
+def _write_index(title: str, rows: list[tuple[str, list[tuple[str, str]]]], path: Path) -> None:
     """JupyterLab follows the links of a notebook, but not those of a page."""
-    rows = [(each.label, _links(assignment, each)) for each in standings if each.record]
-    table = TEMPLATES.get_template("index.html").render(title=assignment.key.title, rows=rows)
+    table = TEMPLATES.get_template("index.html").render(title=title, rows=rows)
     write_text(path, notebook_text(make_notebook([make_cell("index", table, False, {})])))
 
 
@@ -65,6 +63,7 @@ def write_report(
     behind = (s for s in marked if s.earned < STRUGGLING * s.marked_out_of(key) and s.lost(key))
     wrong = patterns.wrong_answers(assignment.key, key, marked)
     index = assignment.report.with_name(f"{assignment.name}-students.ipynb")
+    links = {each.id: _links(assignment, each) for each in standings if each.record}
 
     def work(standing: Standing) -> dict[str, Markup]:
         shown = load_work(assignment, standing.work_id).items()
@@ -93,9 +92,9 @@ def write_report(
         pairs=shared_work(one_for_each_work(standings)),
         facts=patterns.personal_facts(key, standings) if assignment.personal else [],
         unmatched=unmatched,
-        links=partial(_links, assignment),
+        links=links,
         index=index.name,
         work=work,
     )
     write_text(assignment.report, page)
-    _write_index(assignment, standings, index)
+    _write_index(key.title, [(s.label, links[s.id]) for s in standings if s.record], index)
