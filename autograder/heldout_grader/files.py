@@ -46,10 +46,14 @@ def copy_files(files: Mapping[str, Path], folder: Path) -> None:
             shutil.copyfile(source, folder / name)
 
 
+def copy_missing(files: Mapping[str, Path], folder: Path) -> None:
+    copy_files({name: path for name, path in files.items() if not (folder / name).exists()}, folder)
+
+
 @contextmanager
-def scratch_folder(files: Mapping[str, Path], parent: Path | None = None) -> Iterator[Path]:
+def scratch_folder(files: Mapping[str, Path]) -> Iterator[Path]:
     """A temporary folder that holds copies of `files`."""
-    with tempfile.TemporaryDirectory("", "heldout-", parent, ignore_cleanup_errors=True) as name:
+    with tempfile.TemporaryDirectory(prefix="heldout-", ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
         copy_files(files, folder)
         yield folder

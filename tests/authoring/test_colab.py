@@ -53,7 +53,7 @@ def site(package):
 @pytest.fixture
 def first_cell(sample_key):
     def source(address=""):
-        cells = student_notebook(colab.with_first_cell(sample_key, NAME, address))["cells"]
+        cells = student_notebook(colab.travelling(sample_key, NAME, address))["cells"]
         return "".join(next(cell["source"] for cell in cells if cell["cell_type"] == "code"))
 
     return source
@@ -113,7 +113,7 @@ def test_it_does_nothing_where_held_out_is_installed(first_cell, tmp_path, monke
 
 @pytest.mark.parametrize("name", ["sample.ipynb", "sample.py"])
 def test_grading_knows_the_cell_without_its_id(sample_key, name):
-    released = colab.with_first_cell(sample_key, NAME, "https://example.edu/")
+    released = colab.travelling(sample_key, NAME, "https://example.edu/")
     cells = [cell for cell in student_notebook(released)["cells"] if cell["cell_type"] == "code"]
     sources = ["".join(cell["source"]) for cell in cells]
     notebook = {"cells": [{"cell_type": "code", "source": source} for source in sources]}

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from heldout_grader.classroom.grading.dates import parse_deadline
 from heldout_grader.classroom.grading.late import (
     lateness,
     load_policy,
-    parse_deadline,
     save_policy,
     update_policy,
 )

@@ -8,7 +8,7 @@ import ast
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from heldout_grader.analysis.flow import bound_by, flow_of, parse
+from heldout_grader.analysis.flow import bound_by, flow_of, parse, tree_of
 
 # What a call into any other package leaves behind can be neither seen nor undone.
 KNOWN_PACKAGES = {
@@ -57,8 +57,7 @@ def _altered(node: ast.AST) -> Iterator[str]:
 @lru_cache(maxsize=512)
 def altered_by(source: str) -> frozenset[str]:
     """The variables that a cell plainly alters in place."""
-    tree = parse(source)
-    return frozenset(name for node in _in_order([tree] if tree else []) for name in _altered(node))
+    return frozenset(name for node in _in_order([tree_of(source)]) for name in _altered(node))
 
 
 def _in_order(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:

@@ -50,6 +50,11 @@ def parse(source: str) -> ast.Module | None:
         return None
 
 
+def tree_of(source: str) -> ast.Module:
+    """Empty for a cell that cannot be parsed."""
+    return parse(source) or ast.Module([], [])
+
+
 def _reads(node: ast.AST) -> set[str]:
     """The names that `node` may read before it has itself assigned them."""
     match node:
@@ -159,8 +164,7 @@ def names_read(source: str) -> frozenset[str]:
 @lru_cache(maxsize=512)
 def up_to_last_definition(source: str) -> str:
     """The cell without what follows its last function or class, or nothing if that is no less."""
-    tree = parse(source)
-    body = tree.body if tree else []
+    body = tree_of(source).body
     last = next((s for s in reversed(body) if isinstance(s, _DEFINITIONS)), None)
     return "\n".join(source.split("\n")[: last.end_lineno]) if last and last != body[-1] else ""
 

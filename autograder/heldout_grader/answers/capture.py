@@ -1,13 +1,11 @@
 """Turn a student's variable into plain data. This runs in the student's process."""
 
-import io
-import warnings
-from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 from heldout_grader.answers.kind import Plain
 from heldout_grader.answers.kinds import KINDS
 from heldout_grader.answers.problems import Problem, describe_error
+from heldout_grader.answers.surroundings import quietly
 
 
 def _is_blank(value: Any) -> bool:
@@ -23,12 +21,7 @@ def capture(value: Any, kind: str, probe: Plain, namespace: dict[str, Any]) -> P
         if _is_blank(value):
             raise Problem("blank")
         # Probing is our doing, so what it prints or warns is not shown to the student.
-        quiet = io.StringIO()
-        with (
-            warnings.catch_warnings(action="ignore"),
-            redirect_stdout(quiet),
-            redirect_stderr(quiet),
-        ):
+        with quietly():
             return KINDS[kind].capture(value, probe, namespace)
     except Problem as problem:
         return {"problem": problem.code, "details": problem.details}

@@ -17,6 +17,7 @@ from heldout_grader.answers.kinds import function
 from heldout_grader.answers.kinds.table import is_numeric, require_paired
 from heldout_grader.answers.numbers import Floats
 from heldout_grader.answers.problems import Problem, about, too
+from heldout_grader.answers.surroundings import generator_states, restore_generators
 
 if TYPE_CHECKING:
     from heldout_grader.answers.key import Exercise
@@ -88,7 +89,7 @@ def _try_on_own_rows(value: Any, form: Plain, namespace: Namespace) -> Plain:
 def _capture(names: list[str], value: Any, probe: Plain, namespace: Namespace) -> Plain:
     if "form" in probe:
         return _try_on_own_rows(value, probe["form"], namespace)
-    generator = np.random.get_state()
+    generators = generator_states()
     answer = function.capture(value, probe, namespace)
     try:
         (table,), (call,) = answer["results"], probe["calls"]
@@ -98,8 +99,8 @@ def _capture(names: list[str], value: Any, probe: Plain, namespace: Namespace) -
     given = list(arguments.decode(call["arguments"]))
     if not (chosen := disguise(given, predicted, probe.get("disguise", 0))):
         return answer | {"disguised": {}}
-    # scikit-learn draws from this generator, unless it is given a seed.
-    np.random.set_state(generator)
+    # scikit-learn draws from these, unless it is given a seed.
+    restore_generators(generators)
     try:
         result = function.capture_result(calling.call(value, given, {}), "table", {})
         again = _centres(result, names, len(predicted))

@@ -11,6 +11,8 @@ from heldout_grader.answers.wording import WORDING
 
 # The values may be right, but they were not come by as asked.
 UNEARNED = {"outside", "outside_raised", "unseen"}
+# The statuses of an answer that was attempted, and fell short.
+LOST = {"wrong", "mistake"}
 BLANK: Plain = {"problem": "blank", "details": {}}
 # What malformed data from a student's process can raise on its way through a comparison.
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)

@@ -2,18 +2,20 @@
 
 import base64
 import gzip
-import hashlib
 import unicodedata
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
+from heldout_grader import course
 from heldout_grader.answers.kind import Kind
 from heldout_grader.answers.kind import Plain as Plain
 from heldout_grader.answers.kinds import KINDS
 from heldout_grader.errors import UserError
 from heldout_grader.files import replacing
 from heldout_grader.roles import Role
+from heldout_grader.texts import digest
 from heldout_grader.versioned import parse_versioned, versioned_json
 
 # The formulas in notebooks of format 1 could call these without importing them.
@@ -57,6 +59,10 @@ class Exercise:
     target: str = ""
     # What small changes to the solution give. Nobody wrote these, so they are not `mistakes`.
     slips: list[Plain] = field(default_factory=list)
+
+    @classmethod
+    def from_plain(cls, fields: Plain) -> "Exercise":
+        return replace(cls(**fields), mistakes=[Mistake(**each) for each in fields["mistakes"]])
 
     @property
     def rule(self) -> Kind:
@@ -117,11 +123,15 @@ class Key:
         student = tidy_id(student_id)
 
         def dealt(part: int) -> list[Exercise]:
-            digest = hashlib.sha256(f"{self.salt}/{part}/{student}".encode(errors="replace"))
-            return self.variants[int.from_bytes(digest.digest()) % len(self.variants)]
+            number = int(digest(f"{self.salt}/{part}/{student}", 64), 16)
+            return self.variants[number % len(self.variants)]
 
         exercises = [dealt(exercise.part)[n] for n, exercise in enumerate(self.exercises)]
         return replace(self, exercises=exercises, student=student)
+
+    @cached_property
+    def by_name(self) -> dict[str, Exercise]:
+        return {exercise.name: exercise for exercise in self.exercises}
 
     @property
     def checked(self) -> list[Exercise]:
@@ -134,6 +144,10 @@ class Key:
     @property
     def max_score(self) -> float:
         return sum(exercise.points for exercise in self.checked)
+
+    @property
+    def max_total(self) -> float:
+        return sum(exercise.points for exercise in self.exercises)
 
     def require_same_data(self) -> None:
         """Refuse to judge answers computed from other data than the key's."""
@@ -165,8 +179,8 @@ class Key:
     @classmethod
     def from_bytes(cls, packed: bytes) -> "Key":
         fields = parse_versioned(gzip.decompress(packed), "This lesson")
-        fields["exercises"] = _stored_exercises(fields["exercises"])
-        fields["variants"] = list(map(_stored_exercises, fields.get("variants", [])))
+        fields["exercises"] = list(map(Exercise.from_plain, fields["exercises"]))
+        fields["variants"] = [list(map(Exercise.from_plain, v)) for v in fields.get("variants", [])]
         fields["cells"] = [
             LessonCell(**cell | {"role": Role(cell["role"])}) for cell in fields["cells"]
         ]
@@ -196,19 +210,18 @@ class Key:
             raise UserError(f"The key {path} cannot be read: {error}") from error
 
 
-def _stored_exercises(stored: list[Plain]) -> list[Exercise]:
-    for fields in stored:
-        fields["mistakes"] = [Mistake(**mistake) for mistake in fields["mistakes"]]
-    return [Exercise(**fields) for fields in stored]
-
-
 def tidy_id(student_id: object) -> str:
     return unicodedata.normalize("NFKC", str(student_id)).strip().casefold()
 
 
 def digest_of(source: str) -> str:
     """How the id of a prose or worked cell begins, which shows later whether it was edited."""
-    return hashlib.sha256(source.encode()).hexdigest()[:8]
+    return digest(source, 8)
+
+
+def is_as_released(cell_id: str, source: str) -> bool:
+    """Whether it is an untouched cell of some version of the lesson."""
+    return cell_id.startswith(f"{digest_of(source)}-")
 
 
 def key_path(folder: Path, lesson: str, key_id: str) -> Path:
@@ -226,3 +239,10 @@ def find_key(lesson: str, key_id: str, folders: list[Path]) -> Key:
         "beside it. Move the notebook back to the folder it came in, or copy that folder's `keys` "
         "here. A key from another version of the lesson cannot be used."
     )
+
+
+def notebooks_key(lesson: str, key_id: str, packed: str, folder: Path) -> Key:
+    """The key of a notebook in `folder`: the one `packed` into it, or else the one it names."""
+    if packed:
+        return Key.from_text(packed)
+    return find_key(lesson, key_id, [folder, folder.parent, *course.KEY_FOLDERS])

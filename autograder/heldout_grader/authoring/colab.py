@@ -13,6 +13,7 @@ import heldout
 import heldout_grader
 from heldout.datasets import DATA_FOLDER
 from heldout_grader.answers.key import Key
+from heldout_grader.authoring.derive import setup_source
 from heldout_grader.authoring.notebooks import Notebook
 from heldout_grader.errors import UserError
 from heldout_grader.files import replacing
@@ -69,13 +70,14 @@ def require_address(address: str) -> None:
         )
 
 
-def with_first_cell(key: Key, name: str, address: str = "") -> Key:
-    """`key` with a first cell that finds the package `name`. An address may be its folder's."""
+def travelling(key: Key, name: str, address: str = "", sealed: bool = False) -> Key:
+    """`key` with a first cell that holds it, and finds the package `name` at `address`."""
     if address.endswith("/") and not urlsplit(address).query:
         address += name
     texts = {"name": name, "address": address, "lesson": key.lesson}
     block = FIRST_CELL.format_map({field: json.dumps(text) for field, text in texts.items()})
-    return key.with_source(Role.SETUP, lambda source: block + source)
+    packed = (key.without_answers() if sealed else key).to_text()
+    return key.with_source(Role.SETUP, lambda _: block + setup_source(key.lesson, key.id, packed))
 
 
 def fold_first_cell(notebook: Notebook) -> None:

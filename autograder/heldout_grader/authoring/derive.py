@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from heldout_grader.analysis.flow import parse
+from heldout_grader.analysis.flow import tree_of
 from heldout_grader.answers.key import Exercise, Key, LessonCell, digest_of
 from heldout_grader.authoring.master import HEADING, Master, MasterCell
 from heldout_grader.authoring.master_run import Declaration, MasterRun, record_answers
 from heldout_grader.marking.workers import Workers
 from heldout_grader.roles import Role
 
+NUMBERED_HEADING = re.compile(r"^#+ (?:Exercise|Quiz) \d+: .* \([\d.]+ points?\)$", re.MULTILINE)
 WRITTEN_STARTER = "*Double-click here and write your answer.*"
 PROGRESS_PROSE = (
     "## How you stand\n\nThis is a summary of every exercise. Before you hand in, choose "
@@ -33,7 +34,7 @@ def _starter(declaration: Declaration, solution: str) -> str:
     name = declaration.exercise.name
     if declaration.starter:
         return declaration.starter
-    for node in (parse(solution) or ast.Module([], [])).body:
+    for node in tree_of(solution).body:
         if isinstance(node, ast.FunctionDef) and node.name == name:
             docstring = ast.get_docstring(node) and ast.get_source_segment(solution, node.body[0])
             body = [docstring, "return ..."] if docstring else ["return ..."]

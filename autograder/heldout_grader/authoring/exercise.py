@@ -3,12 +3,10 @@
 Each reads the solution's variable, runs the known mistakes and keeps the results as plain data.
 """
 
-import io
 import sys
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import redirect_stdout
 from dataclasses import asdict, replace
 from typing import Any, TypedDict, Unpack
 
@@ -29,6 +27,7 @@ from heldout_grader.answers.kinds.scored import METRICS
 from heldout_grader.answers.kinds.table import plain_column
 from heldout_grader.answers.numbers import FEWEST_DIGITS, MOST_DIGITS
 from heldout_grader.answers.problems import Problem
+from heldout_grader.answers.surroundings import quietly
 from heldout_grader.authoring.as_printed import as_printed
 
 PROBE_ROWS = 30
@@ -58,10 +57,7 @@ def _take_declaration(namespace: dict[str, Any], solution: str) -> Plain | None:
     if not declared:
         return None
     fields = declared[-1]["exercise"]
-    mistakes = [Mistake(**mistake) for mistake in fields["mistakes"]]
-    fields["accepted"] += as_printed(
-        Exercise(**fields | {"mistakes": mistakes}), solution, namespace
-    )
+    fields["accepted"] += as_printed(Exercise.from_plain(fields), solution, namespace)
     return declared.pop()
 
 
@@ -250,7 +246,7 @@ def _unseen_calls(
 ) -> Iterator[tuple[Plain, Plain]]:
     """Recipes for more calls, with results that are new and that each `also` agrees on."""
     rules = {rule: value for rule, value in rules.items() if value is not None}
-    with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
+    with quietly():
         met = capture(solution, "function", probe, _namespace()).get("results", [])
         for n, power in enumerate(UNSEEN_POWERS):
             for drop in (0, 1 + n // len(probe["calls"])):

@@ -81,13 +81,12 @@ def prerequisites(exercise: Exercise, key: Key) -> list[str]:
 
 def needs_suffice(master: Master, key: Key, workers: Workers) -> Iterator[str]:
     """Run the untouched copy, trying each solution to one side with only what it declares."""
-    exercises = {exercise.name: exercise for exercise in key.exercises}
     steps: list[tuple[Step, str, str]] = []
     for cell in key.cells:
         if cell.role in {Role.SEED, Role.WORKED}:
             steps.append((Step(cell.source), "cell", cell.source.partition("\n")[0]))
         elif cell.role == Role.ANSWER:
-            name, exercise = cell.exercise, exercises[cell.exercise]
+            name, exercise = cell.exercise, key.by_name[cell.exercise]
             solution = master.cell(Role.SOLUTION, name).source
             binds = sorted(flow_of(solution).binds)
             aside = Step(call=f"{__name__}:step_aside", arguments=(prerequisites(exercise, key),))
@@ -108,7 +107,7 @@ def needs_suffice(master: Master, key: Key, workers: Workers) -> Iterator[str]:
         if purpose == "cell" and result.error:
             yield f"In the untouched copy, '{name}' fails: {result.error}"
         elif purpose in {"right", "blank"}:
-            verdict = judge(exercises[name], result.value or BLANK)
+            verdict = judge(key.by_name[name], result.value or BLANK)
             if verdict.status == purpose:
                 continue
             if purpose == "blank":

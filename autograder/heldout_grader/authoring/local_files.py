@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from heldout_grader.analysis.flow import parse
+from heldout_grader.analysis.flow import tree_of
 from heldout_grader.errors import UserError
 
 _WRITING = re.compile(r"to_\w+|save\w*|dump|write_\w+")
@@ -47,7 +47,7 @@ def local_files(master: Path, sources: Sequence[str], imports: bool = True) -> d
     made: set[str] = set()
 
     def search(source: str) -> None:
-        for statement in (parse(source) or ast.Module([], [])).body:
+        for statement in tree_of(source).body:
             nodes = list(ast.walk(statement))
             made.update(*(_written(node) for node in nodes if isinstance(node, ast.Call)))
             for name in set(map(_spelt_path, nodes)) - made:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from heldout import datasets
-from heldout_grader.analysis.flow import flow_of, names_read, parse
+from heldout_grader.analysis.flow import flow_of, names_read, tree_of
 from heldout_grader.answers.kinds import KINDS
 from heldout_grader.authoring.local_files import local_files
 from heldout_grader.course import MASTER_SUFFIXES
@@ -130,8 +130,7 @@ class Master:
 
 def declaration_in(source: str) -> ast.Call | None:
     """The `exercise.kind("name", ...)` call that ends a cell, if one does."""
-    tree = parse(source)
-    match tree.body[-1:] if tree else []:
+    match tree_of(source).body[-1:]:
         case [
             ast.Expr(
                 ast.Call(ast.Attribute(ast.Name("exercise"), kind), [ast.Constant(), *_]) as call

@@ -8,7 +8,7 @@ from itertools import compress
 from heldout_grader.analysis.flow import names_read, parse
 from heldout_grader.analysis.skipping import cells_to_run
 from heldout_grader.answers.judge import judge
-from heldout_grader.answers.key import Exercise, Mistake, Plain
+from heldout_grader.answers.key import Exercise, Plain
 from heldout_grader.authoring.master import Master, MasterCell
 from heldout_grader.errors import UserError
 from heldout_grader.files import MEGABYTE
@@ -66,19 +66,16 @@ class MasterRun:
 
 
 def _declaration(master: Master, fields: Plain, earlier: dict[str, Declaration]) -> Declaration:
-    exercise = Exercise(**fields.pop("exercise"))
+    exercise = Exercise.from_plain(fields.pop("exercise"))
     if unknown := [name for name in exercise.needs if name not in earlier]:
         place = master.place(master.cell(Role.DECLARATION, exercise.name))
         raise UserError(
             f"{place}: `{exercise.name}` needs `{unknown[0]}`, which is not an earlier exercise."
         )
     title = master.exercise_title(exercise.name)
-    mistakes = [Mistake(**mistake) for mistake in vars(exercise)["mistakes"]]
     role = Role.MODEL if exercise.rule.by_hand else Role.SOLUTION
     solution = master.cell(role, exercise.name).source
-    return Declaration(
-        replace(exercise, title=title, mistakes=mistakes, solution=solution), **fields
-    )
+    return Declaration(replace(exercise, title=title, solution=solution), **fields)
 
 
 def _watching(cell: MasterCell, seeded: bool) -> Step:

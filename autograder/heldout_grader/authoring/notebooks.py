@@ -46,7 +46,7 @@ def notebook_text(notebook: Notebook) -> str:
 
 def question_output(key: Key, exercise: str) -> dict[str, Any]:
     """What `question` would show the student whose key this is."""
-    text = next(e.question for e in key.exercises if e.name == exercise)
+    text = key.by_name[exercise].question
     return {"output_type": "display_data", "data": {"text/markdown": text}, "metadata": {}}
 
 
@@ -65,7 +65,7 @@ def cell_metadata(cell: LessonCell, key: Key) -> dict[str, Any]:
         "task": False,
     }
     if graded:
-        nbgrader["points"] = next(e.points for e in key.exercises if e.name == cell.exercise)
+        nbgrader["points"] = key.by_name[cell.exercise].points
     metadata: dict[str, Any] = {"nbgrader": nbgrader, "deletable": False}
     if cell.role == Role.ANSWER:
         # Run All then goes on past an answer that raises, as grading does.

@@ -2,7 +2,6 @@
 
 import hashlib
 import pickle
-import random
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from heldout_grader.analysis.skipping import HIDDEN_STATE
+from heldout_grader.answers.surroundings import generator_states
 
 # Their objects either have a fingerprint or stay as they were made.
 _WATCHED_PACKAGES = {"builtins", "datetime", "heldout", "numpy", "pandas", "statsmodels"}
@@ -20,12 +20,8 @@ _WATCHED_PACKAGES = {"builtins", "datetime", "heldout", "numpy", "pandas", "stat
 _fingerprints: dict[str, tuple[object, object]] = {}
 
 
-def _generator_states() -> object:
-    return pickle.dumps(np.random.get_state()), random.getstate()
-
-
 def global_generators(namespace: dict[str, Any]) -> str:
-    return hashlib.sha1(repr(_generator_states()).encode()).hexdigest()
+    return hashlib.sha1(pickle.dumps(generator_states())).hexdigest()
 
 
 def _pickled_estimator(value: Any) -> bytes:
@@ -77,7 +73,7 @@ def _library_settings() -> str:
 def _hidden_state(seeded: bool) -> object:
     files = sorted((str(path), path.stat().st_mtime_ns) for path in Path().rglob("*"))
     # Drawing from a generator that was never seeded changes nothing that can be relied on.
-    return seeded and _generator_states(), _library_settings(), files
+    return seeded and global_generators({}), _library_settings(), files
 
 
 def changed_in_place(namespace: dict[str, Any], seeded: bool, reads: list[str]) -> list[str]:

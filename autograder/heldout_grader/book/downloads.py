@@ -5,11 +5,9 @@ from pathlib import Path
 
 from heldout_grader.answers.key import Key
 from heldout_grader.authoring import colab
-from heldout_grader.authoring.derive import setup_source
 from heldout_grader.authoring.master import Master
 from heldout_grader.authoring.notebooks import notebook_text, student_notebook
 from heldout_grader.files import copy_files, write_text
-from heldout_grader.roles import Role
 
 FOLDER = "notebooks"
 PACKAGE = colab.package_name("book")
@@ -29,8 +27,7 @@ def links(key: Key) -> str:
 
 
 def _notebook(key: Key, address: str) -> str:
-    alone = key.with_source(Role.SETUP, lambda _: setup_source(key.lesson, key.id, key.to_text()))
-    notebook = student_notebook(colab.with_first_cell(alone, PACKAGE, address))
+    notebook = student_notebook(colab.travelling(key, PACKAGE, address))
     colab.fold_first_cell(notebook)
     return notebook_text(notebook)
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from heldout_grader.texts import printable
+
 if TYPE_CHECKING:
     from heldout_grader.classroom.grading.standings import Standing
     from heldout_grader.classroom.store.folder import Assignment
@@ -12,8 +14,7 @@ LONGEST_LIST = 30
 
 
 def say(text: str) -> None:
-    """File names and messages come from students, and must not steer the terminal."""
-    print("".join(letter if letter.isprintable() else "?" for letter in text))
+    print(printable(text))
 
 
 def say_list(heading: str, lines: Iterable[str]) -> None:

@@ -8,7 +8,7 @@ import typer
 from heldout_grader import course as shipped
 from heldout_grader.commands.options import Course, Lesson
 from heldout_grader.errors import UserError
-from heldout_grader.files import copy_files, write_text
+from heldout_grader.files import copy_missing, write_text
 
 
 def practice(
@@ -40,9 +40,7 @@ def solution(
     if out.resolve().parent == assignment.notebook.resolve().parent:
         raise UserError(f"{out.parent} is what students are handed. Write it somewhere else.")
     write_text(out, notebook_text(solved_for(assignment, student)))
-    copy_files(
-        {n: p for n, p in assignment.files.items() if not (out.parent / n).exists()}, out.parent
-    )
+    copy_missing(assignment.files, out.parent)
     print(f"Wrote {out}")
 
 
@@ -65,6 +63,5 @@ def copy(
         notebook = jupytext.reads(text, fmt=formats[master.path.suffix])
         text = jupytext.writes(notebook, fmt=formats[target.suffix])
     write_text(target, text)
-    files = master.files()
-    copy_files({n: p for n, p in files.items() if not (target.parent / n).exists()}, target.parent)
+    copy_missing(master.files(), target.parent)
     print(f"Wrote {target}. Edit it, then run `heldout release {target} --course DIR`.")

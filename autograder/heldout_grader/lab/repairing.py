@@ -7,11 +7,18 @@ from itertools import count
 from pathlib import Path
 
 from heldout_grader import course
-from heldout_grader.analysis.flow import bound_by, flow_of, parse
-from heldout_grader.answers.key import Key, LessonCell, digest_of, find_key, key_path
+from heldout_grader.analysis.flow import bound_by, flow_of, tree_of
+from heldout_grader.answers.key import (
+    Key,
+    LessonCell,
+    find_key,
+    is_as_released,
+    key_path,
+    notebooks_key,
+)
 from heldout_grader.authoring.notebooks import Notebook, make_cell, notebook_text, student_notebook
 from heldout_grader.errors import UserError
-from heldout_grader.files import copy_files, write_text
+from heldout_grader.files import copy_missing, write_text
 from heldout_grader.roles import Role
 from heldout_grader.student.saved import Cell, Saved, id_of, read_saved, source_of
 
@@ -30,11 +37,11 @@ class Repair:
 
 def own_key(saved: Saved) -> Key:
     """The key that the notebook was built with."""
-    if saved.packed:
-        setup = next(source for source in map(source_of, saved.cells) if saved.packed in source)
-        return Key.from_text(saved.packed).with_source(Role.SETUP, lambda _: setup)
-    folder = saved.path.resolve().parent
-    return find_key(saved.lesson, saved.key_id, [folder, folder.parent, *course.KEY_FOLDERS])
+    key = notebooks_key(saved.lesson, saved.key_id, saved.packed, saved.path.resolve().parent)
+    if not saved.packed:
+        return key
+    setup = next(source for source in map(source_of, saved.cells) if saved.packed in source)
+    return key.with_source(Role.SETUP, lambda _: setup)
 
 
 def shipped_key(lesson: str) -> Key | None:
@@ -68,11 +75,6 @@ def _keys(saved: Saved) -> tuple[Key, Key]:
             raise
         own = latest
     return own, latest if latest and (latest.id == own.id or is_outdated(own)) else own
-
-
-def _is_untouched_lesson_cell(cell: Cell) -> bool:
-    """Of any version, since the ids of prose and worked cells begin with a digest of their text."""
-    return id_of(cell).startswith(f"{digest_of(source_of(cell))}-")
 
 
 def _identify(saved: Saved, known: list[LessonCell]) -> list[LessonCell | None]:
@@ -113,8 +115,8 @@ def _salvaged(cell: Cell, lesson: LessonCell, still_asked: bool) -> Cell | None:
         note = f"{ORPHAN.format(name=lesson.exercise)}\n\n{quoted}"
         return None if still_asked else make_cell("", note, False, {})
     if cell["cell_type"] == "code":
-        tree, theirs = parse(source), flow_of(source).binds - flow_of(lesson.source).binds
-        added = [s for s in tree.body if theirs.intersection(bound_by(s))] if tree else []
+        theirs = flow_of(source).binds - flow_of(lesson.source).binds
+        added = [s for s in tree_of(source).body if theirs.intersection(bound_by(s))]
         text = "\n".join(ast.get_source_segment(source, s) or "" for s in added)
     else:
         text = source.removeprefix(lesson.source) if source.startswith(lesson.source) else ""
@@ -132,7 +134,7 @@ def _merged(saved: Saved, old: Key, new: Key) -> list[Cell]:
     spare_ids = (name for n in count(1) if (name := f"kept-{n}") not in saved.ids)
     for cell, lesson in zip(saved.cells, _identify(saved, new.cells + old.cells), strict=True):
         name = lesson.id if lesson else id_of(cell)
-        if not (lesson or _is_untouched_lesson_cell(cell)):
+        if not (lesson or is_as_released(name, source_of(cell))):
             is_copy = name in fresh or "id" not in cell
             here.append(cell | {"id": next(spare_ids), "metadata": {}} if is_copy else cell)
             continue
@@ -167,7 +169,7 @@ def repair(saved: Saved) -> Repair:
     if not saved.packed:
         folder = saved.path.parent
         new.save(folder)
-        copy_files({n: course.LESSONS / n for n in new.files if not (folder / n).exists()}, folder)
+        copy_missing({name: course.LESSONS / name for name in new.files}, folder)
     # JupyterLab shows the first 140 characters.
     return Repair(
         f"{'Repaired' if old.id == new.id else 'Brought up to date'}, with your answers kept. The "

@@ -9,6 +9,7 @@ import pandas as pd
 
 from heldout_grader.answers.capture import capture
 from heldout_grader.answers.key import Exercise, Plain
+from heldout_grader.answers.surroundings import generator_states, restore_generators
 from heldout_grader.sandbox.protocol import Step
 
 Namespace = dict[str, Any]
@@ -44,7 +45,7 @@ def working_copy(value: Any) -> Any:
 def lend(namespace: Namespace, shared: list[str], private: list[str]) -> None:
     """Set the lesson aside. The student gets their own names, and copies of the `shared` ones."""
     _lesson.update(namespace)
-    _generators[:] = np.random.get_state(), random.getstate()
+    _generators.append(generator_states())
     for name in private:
         namespace.pop(name, None)
     namespace.update(_students)
@@ -58,5 +59,4 @@ def take_back(namespace: Namespace) -> None:
     namespace.update(_lesson)
     _lesson.clear()
     _lent.clear()
-    np.random.set_state(_generators[0])
-    random.setstate(_generators[1])
+    restore_generators(_generators.pop())

@@ -1,6 +1,5 @@
 """Mark one submission: as written and then, for what was lost, on the lesson's footing."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +17,7 @@ from heldout_grader.marking.workers import Workers
 from heldout_grader.sandbox.protocol import Limits
 from heldout_grader.sandbox.supervisor import Clock, Session
 from heldout_grader.submission.reading import Submitted
+from heldout_grader.texts import digest
 
 MOST_TROUBLES = 10
 UNSOUND = "The lesson's own code failed in the second run, which may have cost marks."
@@ -41,7 +41,7 @@ def mark(
     key.require_same_data()
     clock = clock or Clock(Limits())
     # The same file always meets the same probes, and no file can be written to suit its own.
-    secret = hashlib.sha256(repr(submitted.cells).encode()).hexdigest()
+    secret = digest(repr(submitted.cells), 64)
     fresh = [for_grading(e, secret) if e.reference else e for e in key.exercises]
     key = replace(key, exercises=fresh)
     cells, given = match_cells(submitted, key), lesson_variables(key)

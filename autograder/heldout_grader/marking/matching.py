@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from heldout_grader.analysis.flow import bound_by, flow_of, parse
-from heldout_grader.answers.key import Key, LessonCell, digest_of
+from heldout_grader.answers.key import Key, LessonCell, is_as_released
 from heldout_grader.roles import Role
 from heldout_grader.submission.cells import SubmittedCell
 from heldout_grader.submission.reading import Submitted, Unrelated
@@ -111,7 +111,8 @@ class _Matcher:
             lesson = lesson or (named if role in {Role.PROSE, Role.PROMPT} else None)
             if lesson:
                 return Cell(lesson.role, cell.source, lesson)
-            return Cell(Role.OURS if _is_as_released(cell) else Role.TEXT, cell.source)
+            untouched = any(is_as_released(name, cell.source) for name in cell.ids)
+            return Cell(Role.OURS if untouched else Role.TEXT, cell.source)
         if role == Role.ANSWER:
             return Cell(Role.ANSWER, cell.source, named)
         if worked := self.by_shape.get(flow_of(cell.source).shape):
@@ -125,12 +126,6 @@ class _Matcher:
                 Role.CHECK if checked else ours.role if ours else Role.OURS, cell.source, ours
             )
         return Cell(Role.CODE, cell.source, named if role == Role.WORKED else None)
-
-
-def _is_as_released(cell: SubmittedCell) -> bool:
-    """Whether it is an untouched cell of some version of the lesson."""
-    start = f"{digest_of(cell.source)}-"
-    return any(name.startswith(start) for name in cell.ids)
 
 
 def _is_ours(source: str) -> bool:

@@ -3,8 +3,7 @@
 import re
 from pathlib import Path
 
-from heldout_grader import course
-from heldout_grader.answers.key import Key, find_key
+from heldout_grader.answers.key import Key, notebooks_key
 from heldout_grader.errors import UserError
 from heldout_grader.marking.mark import mark
 from heldout_grader.marking.verdicts import Marked
@@ -23,11 +22,8 @@ def _key_of(submitted: Submitted, path: Path) -> Key:
             f"{path} names no lesson with exercises. If its first code cell, with the "
             "`start(...)` line, was deleted, copy that back from a fresh copy of the lesson."
         )
-    for cell in submitted.cells:
-        if packed := PACKED.search(cell.source):
-            return Key.from_text(packed[1])
-    folder = path.resolve().parent
-    return find_key(*submitted.built_with, [folder, folder.parent, *course.KEY_FOLDERS])
+    packed = PACKED.search("\n".join(cell.source for cell in submitted.cells))
+    return notebooks_key(*submitted.built_with, packed[1] if packed else "", path.resolve().parent)
 
 
 def mark_own_notebook(path: Path, workers: Workers) -> tuple[Key, Marked]:

@@ -41,10 +41,13 @@ class _Turn:
 
 def _lesson_code(key: Key) -> list[str]:
     """For each of the lesson's cells, what the master ran there."""
-    solutions = {exercise.name: exercise.solution for exercise in key.checked}
-    given = {Role.WORKED, Role.SEED}
+    given, solved = {Role.WORKED, Role.SEED}, key.by_name
     return [
-        solutions[c.exercise] if c.role == Role.ANSWER else c.source if c.role in given else ""
+        solved[c.exercise].solution
+        if c.role == Role.ANSWER
+        else c.source
+        if c.role in given
+        else ""
         for c in key.cells
     ]
 
@@ -127,7 +130,6 @@ def _batches(
     """For each lost exercise: the steps that lead to it, each with whether it is the lesson's own,
     and the stages of its answer.
     """
-    exercises = {exercise.name: exercise for exercise in key.checked}
     needed = [True] * len(key.cells) if every_cell else _needed(cells, key, turns)
     steps, shared, bound = [(opening_step(key), True)], set[str](), set[str]()
     lesson = zip(key.cells, _lesson_code(key), _shared_by_cell(key), needed, strict=True)
@@ -138,7 +140,7 @@ def _batches(
             helpers = (Step(_helper_code(cells[index], key)) for index in turn.helpers)
             steps += [(step, False) for step in (lend, *helpers, TAKE_BACK)]
         if turn.stages:
-            exercise = exercises[cell.exercise]
+            exercise = key.by_name[cell.exercise]
             # Figures stay open within a cell that was cut at a `check`.
             stages = [
                 [Step(cells[n].source, goes_on=goes_on) for n, goes_on in _parts(cells, stage)]

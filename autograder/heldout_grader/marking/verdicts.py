@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from heldout_grader.analysis.effects import altered_by
 from heldout_grader.analysis.flow import flow_of
 from heldout_grader.analysis.tracing import trace
-from heldout_grader.answers.judge import Verdict
+from heldout_grader.answers.judge import LOST, Verdict
 from heldout_grader.answers.key import Exercise, Key, Plain
 from heldout_grader.answers.problems import Problem
 from heldout_grader.marking.first_run import FirstRun
@@ -14,6 +14,7 @@ from heldout_grader.marking.matching import Cell
 from heldout_grader.marking.moments import Moments
 from heldout_grader.roles import Role
 from heldout_grader.sandbox.protocol import Output, StepResult
+from heldout_grader.texts import listed
 
 DENIED_IN_A_FUNCTION = re.compile(r"\b(?:Import|ModuleNotFound|Permission)Error: .*")
 
@@ -50,7 +51,7 @@ class Marked:
     @property
     def lost(self) -> list[str]:
         """Attempted, and short of full marks."""
-        return [name for name, v in self.verdicts.items() if v.status in {"wrong", "mistake"}]
+        return [name for name, v in self.verdicts.items() if v.status in LOST]
 
     def upstream(self, name: str, at: Moments) -> list[int]:
         """The cells that an answer comes from."""
@@ -126,7 +127,7 @@ def judge_first_run(run: FirstRun, cells: list[Cell], key: Key, repairs: list[st
 
 
 def _listed(names: list[str]) -> str:
-    return " and ".join(f"`{name}`" for name in names)
+    return listed(f"`{name}`" for name in names)
 
 
 def _upset(marked: Marked, key: Key, name: str, at: Moments) -> str:

@@ -1,19 +1,17 @@
 """One key for a whole class: the cells that all share, and each proven variant's exercises."""
 
-import hashlib
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from heldout_grader.answers.key import Exercise, Key, LessonCell
 from heldout_grader.authoring.build import build_key
-from heldout_grader.authoring.derive import setup_source
+from heldout_grader.authoring.derive import NUMBERED_HEADING, setup_source
 from heldout_grader.errors import UserError
 from heldout_grader.marking.workers import Workers
 from heldout_grader.problem_sets.proving import Proven
 from heldout_grader.roles import Role
+from heldout_grader.texts import digest
 
-NUMBERED_HEADING = re.compile(r"^#+ (?:Exercise|Quiz) \d+:.*$", re.MULTILINE)
 SIGN_IN = """\
 from heldout_grader.student import question, sign_in
 
@@ -79,8 +77,7 @@ def class_key(pool: Sequence[Proven], salt: str, workers: Workers) -> Key:
     _require_same_notebook(pool)
     # Only this fuller run learns what the worked cells change, and which files students need.
     key = build_key(pool[0].variant.master, workers)
-    code = hashlib.sha256(repr([proven.key.id for proven in pool]).encode()).hexdigest()
-    key_id = salt[:DEAL] + code[:DEAL]
+    key_id = salt[:DEAL] + digest(repr([proven.key.id for proven in pool]), DEAL)
     variants = list(map(_exercises, pool))
     cells = list(_shared_cells(key))
     key = replace(key, id=key_id, exercises=variants[0], cells=cells, variants=variants, salt=salt)

@@ -7,15 +7,13 @@ from pathlib import Path
 
 from heldout_grader.authoring import colab
 from heldout_grader.authoring.build import build_key
-from heldout_grader.authoring.derive import setup_source
 from heldout_grader.authoring.master import read_master
 from heldout_grader.authoring.notebooks import notebook_text, student_notebook
 from heldout_grader.errors import UserError
-from heldout_grader.files import copy_files, write_text
+from heldout_grader.files import copy_missing, write_text
 from heldout_grader.marking.workers import Workers
 from heldout_grader.problem_sets.proving import prove
 from heldout_grader.problem_sets.variants import tables_for
-from heldout_grader.roles import Role
 
 
 def write_practice(path: Path, folder: Path, workers: Workers) -> Path:
@@ -27,13 +25,11 @@ def write_practice(path: Path, folder: Path, workers: Workers) -> Path:
     drawn = prove(master, table, secrets.token_hex(16), workers).variant.master
     # Under a name of its own, it cannot be mistaken for the homework when it is handed in.
     key = replace(build_key(drawn, workers), lesson=f"{master.name}_practice")
-    setup = setup_source(key.lesson, key.id, key.to_text())
-    handout = key.with_source(Role.SETUP, lambda _: setup)
     # On Colab, the package that came with the homework serves this notebook too.
-    notebook = student_notebook(colab.with_first_cell(handout, colab.package_name(master.name)))
+    notebook = student_notebook(colab.travelling(key, colab.package_name(master.name)))
     colab.fold_first_cell(notebook)
     names = (folder / f"{key.lesson}_{number}.ipynb" for number in count(1))
     target = next(name for name in names if not name.exists())
     write_text(target, notebook_text(notebook))
-    copy_files(drawn.paths_of(n for n in key.files if not (folder / n).exists()), folder)
+    copy_missing(drawn.paths_of(key.files), folder)
     return target

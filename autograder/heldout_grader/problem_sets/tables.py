@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,16 +10,12 @@ import pandas as pd
 
 from heldout.datasets import DATA_FOLDER
 from heldout_grader.errors import UserError
+from heldout_grader.texts import listed
 
 
 def as_markdown(text: str) -> str:
     """Text that stays text: no markup, and no mathematics between two dollar signs."""
     return re.sub(r"[\\`*_\[\]<>|&]", lambda m: f"&#{ord(m[0])};", text).replace("$", "\\\\$")
-
-
-def listed(items: Iterable[object]) -> str:
-    *others, last = map(str, items)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 @dataclass(frozen=True, repr=False)

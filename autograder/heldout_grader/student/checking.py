@@ -1,6 +1,5 @@
 """What a student calls in a lesson: `check`, `hint`, `solution` and `progress`."""
 
-import hashlib
 import os
 import sys
 import traceback
@@ -11,7 +10,7 @@ from typing import Any
 
 from heldout_grader import course
 from heldout_grader.answers.judge import Verdict
-from heldout_grader.answers.key import Exercise, Key, find_key, tidy_id
+from heldout_grader.answers.key import Exercise, Key, find_key, notebooks_key, tidy_id
 from heldout_grader.answers.problems import describe_error
 from heldout_grader.errors import UserError
 from heldout_grader.student import notices
@@ -21,6 +20,7 @@ from heldout_grader.student.saved import this_notebook
 from heldout_grader.student.session import DONE, RUN_ABOVE, UNTRIED, Session, drift_sentence
 from heldout_grader.student.summary import show_progress
 from heldout_grader.student.tracebacks import meaning, missing_name
+from heldout_grader.texts import digest
 
 RESTARTED = (
     "Python was restarted, or has only just started, so it has forgotten the cells above. Your "
@@ -95,9 +95,7 @@ def _load(lesson: str, key: str, packed: str) -> Key:
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":
         # nbgrader runs a notebook three folders below the course, which holds the keys.
         return find_key(lesson, key, [*here.parents[2:3], *course.KEY_FOLDERS])
-    if packed:
-        return Key.from_text(packed)
-    return find_key(lesson, key, [here, *here.parents[:1], *course.KEY_FOLDERS])
+    return notebooks_key(lesson, key, packed, here)
 
 
 def start(lesson: str, key: str, packed: str = "") -> None:
@@ -135,7 +133,7 @@ def _signed_in() -> Session:
 
 
 def _exercise(name: object, call: str) -> Exercise:
-    exercises = _signed_in().exercises
+    exercises = _signed_in().key.by_name
     if isinstance(name, str) and name in exercises:
         return exercises[name]
     names = ", ".join(f"`{name}`" for name in exercises)
@@ -249,7 +247,7 @@ def progress() -> None:
 
 
 def seed_of(student_id: object) -> int:
-    return int.from_bytes(hashlib.sha256(tidy_id(student_id).encode()).digest()[:4]) // 2
+    return int(digest(tidy_id(student_id), 8), 16) // 2
 
 
 def personal_seed(student_id: object) -> int:

@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from heldout_grader.analysis.effects import altered_by
-from heldout_grader.analysis.flow import bound_by, flow_of, names_read, parse
+from heldout_grader.analysis.flow import bound_by, flow_of, names_read, tree_of
 from heldout_grader.answers.key import Key, LessonCell
 from heldout_grader.roles import Role
 from heldout_grader.student.runs import Run, Runs
@@ -64,7 +64,7 @@ def _holds(value: Any, kept: Any) -> bool:
 def _recipe(source: str, name: str) -> str:
     """The statements of a cell that go into `name`, so that an added `print` is no edit."""
     wanted, steps = {name}, []
-    for statement in reversed((parse(source) or ast.Module([], [])).body):
+    for statement in reversed(tree_of(source).body):
         step = ast.unparse(statement)
         if wanted & {*bound_by(statement), *altered_by(step)}:
             steps.append(step)

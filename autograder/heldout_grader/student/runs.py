@@ -4,7 +4,7 @@ import ast
 import re
 from dataclasses import dataclass, replace
 
-from heldout_grader.analysis.flow import bound_by, flow_of, parse
+from heldout_grader.analysis.flow import bound_by, flow_of, tree_of
 
 # In a cell that Python cannot parse, these are the lines that were meant to assign.
 ASSIGNS = re.compile(r"^(?:def +(\w+)|(\w+) *=)", re.MULTILINE)
@@ -32,10 +32,10 @@ class Runs(list[Run]):
 
     def fail(self, error: BaseException, line: int) -> None:
         """The latest cell stopped at `line`, which is 0 if none of it ran."""
-        run, tree = self[-1], parse(self[-1].source)
-        begun = [s for s in tree.body if s.lineno <= line] if tree else []
+        run = self[-1]
+        begun = [s for s in tree_of(run.source).body if s.lineno <= line]
         # A loop or a `with` may have assigned its variables before it failed.
-        done = begun if begun and hasattr(begun[-1], "body") else begun[:-1]
+        done = [s for s in begun if hasattr(s, "body") or (s.end_lineno or 0) < line]
         made = frozenset(name for statement in done for name in bound_by(statement))
         self[-1] = replace(run, made=made, unmade=run.made - made, error=type(error).__name__)
 
@@ -55,7 +55,7 @@ def _meant(source: str) -> frozenset[str]:
 
 def assigned_call(source: str, name: str) -> str:
     """The function whose result the cell last stores in `name`, as it is written there."""
-    for statement in reversed((parse(source) or ast.Module([], [])).body):
+    for statement in reversed(tree_of(source).body):
         match statement:
             case ast.Assign([ast.Name(target)], ast.Call(function)) if target == name:
                 return f"{ast.unparse(function)}()"

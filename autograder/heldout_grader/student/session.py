@@ -65,10 +65,6 @@ class Session:
         self._checks: dict[str, tuple[Verdict, int]] = {}
 
     @property
-    def exercises(self) -> dict[str, Exercise]:
-        return {exercise.name: exercise for exercise in self.key.exercises}
-
-    @property
     def homes(self) -> dict[str, LessonCell]:
         """The cell in which each exercise is answered."""
         return {c.exercise: c for c in self.key.cells if c.role in {Role.ANSWER, Role.WRITTEN}}
@@ -169,7 +165,7 @@ class Session:
     def advice(self, exercise: Exercise) -> str:
         """What to do first about a wrong answer, if that is not to think again."""
         for name in exercise.needs:
-            if self.counted(self.exercises[name]).status not in DONE:
+            if self.counted(self.key.by_name[name]).status not in DONE:
                 return f"This builds on `{name}`, which is not right yet: start there."
         if (run := self.runs.last_to_make(exercise.name)) and not exercise.rule.is_function:
             for name in sorted(names_read(run.source)):
@@ -181,7 +177,7 @@ class Session:
     def explain(self, error: BaseException, run: Run) -> str:
         name = missing_name(error)
         if name in self.homes and name not in self.namespace and not run.assigns(name):
-            title = self.exercises[name].title
+            title = self.key.by_name[name].title
             return f"`{name}` is your answer to “{title}”. Run that cell first."
         if cell := self.footing.first_maker(name):
             return (

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from heldout_grader.analysis.flow import names_read, parse
+from heldout_grader.analysis.flow import names_read, tree_of
 
 NEW_ROWS = '`pd.DataFrame({"column": [value]})`'
 FORMULA_FIRST = (
@@ -134,7 +134,7 @@ def _no_such_column(name: str, source: str, namespace: Mapping[str, Any]) -> str
 
 def _slip_in_call(source: str) -> str:
     """Slips whose error comes from deep inside a library, and says nothing of its cause."""
-    for node in ast.walk(parse(source) or ast.Module([], [])):
+    for node in ast.walk(tree_of(source)):
         match node:
             case ast.Call(ast.Attribute(_, "ols"), [ast.Constant(str(text)), *_]) if (
                 "~" not in text

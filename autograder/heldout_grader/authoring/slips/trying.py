@@ -1,17 +1,12 @@
 """Run the changed solutions of one exercise, in a worker that has reached its cell."""
 
 import ast
-import io
-import random
 import sys
-import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from types import FrameType
 from typing import Any
-
-import numpy as np
 
 from heldout_grader.analysis.flow import flow_of
 from heldout_grader.answers import arguments
@@ -19,6 +14,7 @@ from heldout_grader.answers.capture import capture
 from heldout_grader.answers.judge import is_unexplained, judge
 from heldout_grader.answers.key import Exercise, Key, Plain
 from heldout_grader.answers.slips import gist, matching
+from heldout_grader.answers.surroundings import generator_states, quietly, restore_generators
 from heldout_grader.authoring.slips.edits import Edit, edits_of
 from heldout_grader.marking.footing import working_copy
 
@@ -52,20 +48,14 @@ def _calls_made(work: Callable[[], object]) -> int:
 @contextmanager
 def _leaving_no_trace(namespace: Namespace) -> Iterator[None]:
     """The lesson's functions read `namespace` itself, so a solution has to run in it."""
-    saved, generators = dict(namespace), (np.random.get_state(), random.getstate())
-    quiet = io.StringIO()
+    saved, generators = dict(namespace), generator_states()
     try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            redirect_stdout(quiet),
-            redirect_stderr(quiet),
-        ):
+        with quietly():
             yield
     finally:
         namespace.clear()
         namespace.update(saved)
-        np.random.set_state(generators[0])
-        random.setstate(generators[1])
+        restore_generators(generators)
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
 

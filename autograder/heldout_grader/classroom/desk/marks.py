@@ -1,6 +1,5 @@
 """What can be done on the marking page. Each action is one transaction in the gradebook."""
 
-import hashlib
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -14,6 +13,7 @@ from heldout_grader.classroom.store.nbgrader_db import Entry
 from heldout_grader.classroom.store.records import Record, load_records
 from heldout_grader.errors import UserError
 from heldout_grader.files import writable
+from heldout_grader.texts import digest
 
 LONGEST_COMMENT = 5000
 MOST_ITEMS = 30
@@ -58,13 +58,12 @@ class Desk:
             raise UserError(f"{assignment.name} has not been graded. Run `heldout grade` first.")
 
     def handle(self, student: str) -> str:
-        return hashlib.sha256(f"{self.id} {student}".encode(errors="replace")).hexdigest()[:12]
+        return digest(f"{self.id} {student}", 12)
 
     def exercise(self, name: str) -> Exercise:
-        for exercise in self.assignment.key.exercises:
-            if exercise.name == name:
-                return exercise
-        raise UserError(f"{self.assignment.name} has no exercise called {name}.")
+        if name not in self.assignment.key.by_name:
+            raise UserError(f"{self.assignment.name} has no exercise called {name}.")
+        return self.assignment.key.by_name[name]
 
     def record(self, handle: str) -> Record:
         if handle not in self.records:

@@ -7,6 +7,7 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 
+from heldout_grader.answers.judge import LOST
 from heldout_grader.answers.key import Exercise
 from heldout_grader.classroom.desk.marks import Desk, mark_in
 from heldout_grader.classroom.grading.markup import code_html, lesson_html
@@ -38,8 +39,7 @@ def overview(desk: Desk) -> View:
             "open": sum(
                 exercise.name in s.unmarked
                 if exercise.rule.by_hand
-                else exercise.name in s.outcomes
-                and s.outcomes[exercise.name].status in {"wrong", "mistake"}
+                else exercise.name in s.outcomes and s.outcomes[exercise.name].status in LOST
                 for s in standings
             ),
         }
@@ -60,7 +60,7 @@ def overview(desk: Desk) -> View:
 def _asked(desk: Desk, exercise: Exercise, record: Record, rubric: Sequence[Item] = ()) -> View:
     """In a problem set, each student has their own question and their own right answer."""
     key = desk.assignment.key.for_student(record.marked_id)
-    own = next(each for each in key.exercises if each.name == exercise.name)
+    own = key.by_name[exercise.name]
     model = (lesson_html if own.rule.by_hand else code_html)(own.solution)
     return {
         "question": questions_of(key)[own.name],

@@ -3,10 +3,11 @@
 import hashlib
 from dataclasses import replace
 
+from heldout_grader import texts
 from heldout_grader.answers.key import tidy_id
 from heldout_grader.answers.problems import describe_error
 from heldout_grader.classroom.grading.choosing import choose
-from heldout_grader.classroom.grading.outcomes import misplaced_answers, outcome_of, short_digest
+from heldout_grader.classroom.grading.outcomes import misplaced_answers, outcome_of
 from heldout_grader.classroom.grading.own_key import ClassList, key_for
 from heldout_grader.classroom.grading.work import Work, arrange
 from heldout_grader.classroom.intake.collecting import Candidate, Submission
@@ -30,7 +31,7 @@ def digest_of(submission: Submission) -> str:
         except UserError as error:
             content = str(error)
         files.append((candidate.name, content, candidate.timestamp))
-    return short_digest(repr((replace(submission, candidates=()), files)))
+    return texts.digest(repr((replace(submission, candidates=()), files)))
 
 
 def _reason_for_zero(marked: Marked) -> list[str]:

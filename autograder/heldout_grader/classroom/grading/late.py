@@ -3,22 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from zoneinfo import ZoneInfo, available_timezones
 
-from dateutil import parser
-
+from heldout_grader.classroom.grading.dates import EXAMPLE, parse_deadline
 from heldout_grader.classroom.store.records import Record
 from heldout_grader.classroom.store.students import Student, find_student, match
 from heldout_grader.errors import UserError
 from heldout_grader.versioned import read_versioned, write_versioned
-
-_EXAMPLE = "'2026-10-09 23:59 America/Chicago'"
-_NAMED_ZONE = re.compile(r"\s+([A-Za-z_]+(?:/[A-Za-z][\w+-]*)+)$")
-_OFFSET = re.compile(
-    r"(?:\s*(?:UTC|GMT)|(?<=\d)Z|\s+|(?<=:\d\d))(?:([+-])(\d\d?)(?::?(\d\d))?)?$", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -147,7 +139,7 @@ def update_policy(
     if not deadline:
         if (policy or flat is not None) and not (extend or times or per_day):
             return before
-        raise UserError(f"This lesson has no due date yet. Give one, as in --due {_EXAMPLE}.")
+        raise UserError(f"This lesson has no due date yet. Give one, as in --due {EXAMPLE}.")
     extensions = dict(before.extensions)
     for text in extend:
         student, _, when = (part.strip() for part in text.rpartition("="))
@@ -163,22 +155,6 @@ def update_policy(
             raise UserError(f"The extension {text!r} ends before {_spell(deadline)}.")
     percent = before.percent_per_day if per_day is None else _parse_percent(per_day)
     return replace(before, due=deadline, percent_per_day=percent, extensions=extensions)
-
-
-def parse_deadline(text: str, zone: tzinfo | None = None, at: datetime | None = None) -> datetime:
-    """`zone` serves if the text names none. A bare date takes the time of `at`, or else 23:59."""
-    clock, named = split_zone(text.strip())
-    local = _parse_clock(clock, at)
-    zone = named or zone
-    if zone is None:
-        raise UserError(f"{text!r} has no time zone. Write it like {_EXAMPLE}.")
-    deadline = local.replace(tzinfo=zone)
-    if deadline.utcoffset() != deadline.replace(fold=1).utcoffset():
-        raise UserError(
-            f"Daylight saving skips or repeats {local:%Y-%m-%d %H:%M} in {zone}. "
-            "Choose another time, or give an offset such as -05:00."
-        )
-    return deadline
 
 
 def save_policy(policy: Policy, path: Path) -> None:
@@ -218,50 +194,3 @@ def _parse_percent(text: str) -> float:
     if not found or (percent := float(found[1].replace(",", "."))) > 100:
         raise UserError(f"A penalty must be a percentage from 0 to 100, not {text!r}.")
     return percent
-
-
-def split_zone(text: str) -> tuple[str, tzinfo | None]:
-    if found := _NAMED_ZONE.search(text):
-        return text[: found.start()], _named_zone(found[1])
-    if (found := _OFFSET.search(text)) and found[0]:
-        offset = f"{found[1] or '+'}{found[2] or '':0>2}{found[3] or '00'}"
-        try:
-            return text[: found.start()], datetime.strptime(offset, "%z").tzinfo
-        except ValueError as error:
-            raise UserError(f"{found[0].strip()!r} is not an offset from UTC.") from error
-    return text, None
-
-
-def _named_zone(name: str) -> ZoneInfo:
-    try:
-        # A disk that ignores case would keep a spelling that another disk cannot find.
-        return ZoneInfo({key.lower(): key for key in available_timezones()}[name.lower()])
-    except KeyError:
-        raise UserError(f"{name!r} is not a time zone. Write it like {_EXAMPLE}.") from None
-
-
-def _refuse_abbreviation(name: str | None, offset: int | None) -> None:
-    if name or offset is not None:
-        raise UserError(f"{name or offset!r} is not a clear time zone. Write it like {_EXAMPLE}.")
-
-
-def _parse_clock(text: str, at: datetime | None) -> datetime:
-    year_first = bool(re.match(r"\d{4}", text))
-    try:
-        # Two readings with different defaults agree only on what the text really says.
-        one, other = (
-            parser.parse(text, default=default, dayfirst=day_first, tzinfos=_refuse_abbreviation)
-            for default, day_first in (
-                (datetime(2000, 1, 1, 0), False),
-                (datetime(2004, 3, 2, 1), not year_first),
-            )
-        )
-    except (ValueError, OverflowError) as error:
-        raise UserError(f"{text!r} is not a date. Write it like {_EXAMPLE}.") from error
-    if one.date() != other.date():
-        raise UserError(
-            f"{text!r} leaves the year, month or day unclear. Write it like {_EXAMPLE}."
-        )
-    if one.hour != other.hour:
-        return one.replace(hour=at.hour if at else 23, minute=at.minute if at else 59)
-    return one.replace(second=0, microsecond=0)

@@ -1,6 +1,5 @@
 """What is recorded of each exercise in a marked notebook."""
 
-import hashlib
 import json
 import math
 from collections.abc import Iterator
@@ -8,20 +7,18 @@ from dataclasses import replace
 from typing import Any
 
 from heldout_grader.analysis.flow import flow_of
+from heldout_grader.answers.judge import LOST
 from heldout_grader.answers.key import Exercise, Key, Plain
 from heldout_grader.classroom.grading.traits import traits_of
 from heldout_grader.classroom.grading.work import Piece, Work, pieces_of
 from heldout_grader.classroom.store.records import Outcome
 from heldout_grader.marking.verdicts import Marked
 from heldout_grader.roles import Role
+from heldout_grader.texts import digest
 
 LONGEST_EXAMPLE = 1500
 SHORTEST_ANSWER = 8  # words
 NO_RESPONSE = "No response."
-
-
-def short_digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def _floats(data: Any) -> Iterator[float]:
@@ -37,7 +34,7 @@ def _floats(data: Any) -> Iterator[float]:
 def _sketch(answer: Plain) -> str:
     """The same for answers that hold the same numbers to three digits, however they are named."""
     numbers = sorted({f"{number:.3g}" for number in _floats(answer)})
-    return short_digest(json.dumps(numbers or answer))
+    return digest(json.dumps(numbers or answer))
 
 
 def _number(answer: Plain) -> float | None:
@@ -66,9 +63,9 @@ def misplaced_answers(work: Work, key: Key) -> list[str]:
 def _signs(outcome: Outcome, exercise: Exercise, code: list[str], personal: bool) -> list[str]:
     """A known mistake is itself. Any other is known by its code, and by a value that all share."""
     if outcome.status == "mistake":
-        return [short_digest(known_mistake(exercise, outcome))]
+        return [digest(known_mistake(exercise, outcome))]
     shapes = [statement for source in code for statement in flow_of(source).shape]
-    by_code = [short_digest(repr(shapes))] if shapes else []
+    by_code = [digest(repr(shapes))] if shapes else []
     return by_code if personal and by_code else [outcome.sketch, *by_code]
 
 
@@ -91,16 +88,16 @@ def outcome_of(exercise: Exercise, marked: Marked, work: Work, key: Key, persona
         if not pieces:
             return Outcome("blank", 0.0, NO_RESPONSE)
         contents = [content for piece in pieces for content in (piece.source, *piece.images)]
-        return Outcome("written", None, sketch=short_digest(repr(contents)), traits=traits)
+        return Outcome("written", None, sketch=digest(repr(contents)), traits=traits)
     verdict, answer = marked.verdicts[exercise.name], marked.answers[exercise.name]
     follows = marked.followed.get(exercise.name, [])
     outcome = Outcome(
         verdict.status, verdict.score, verdict.message, follows=follows, traits=traits
     )
     if verdict.status == "wrong":
-        sketch = short_digest(verdict.message) if "problem" in answer else _sketch(answer)
+        sketch = digest(verdict.message) if "problem" in answer else _sketch(answer)
         outcome = replace(outcome, sketch=sketch, number=_number(answer))
-    if verdict.status in {"wrong", "mistake"}:
+    if verdict.status in LOST:
         signs = _signs(outcome, exercise, code, personal)
         outcome = replace(outcome, signs=signs, code="\n".join(code)[:LONGEST_EXAMPLE])
     if personal and exercise.reference:

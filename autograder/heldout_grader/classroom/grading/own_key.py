@@ -33,13 +33,13 @@ def key_for(assignment: Assignment, student_id: str, workers: Workers) -> Key:
     return key.for_student(student_id)
 
 
-def _plain(text: str) -> str:
+def plain_id(text: str) -> str:
     return fold(tidy_id(text)).lstrip("0")
 
 
-def _spellings(student: Student) -> set[str]:
+def spellings(student: Student) -> set[str]:
     known = {student.id, *student.identifiers.values()}
-    return {_plain(form) for text in known for form in (text, text.partition("@")[0])}
+    return {plain_id(form) for text in known for form in (text, text.partition("@")[0])}
 
 
 def shared_ids(records: Sequence[Record]) -> dict[str, list[str]]:
@@ -71,7 +71,7 @@ class ClassList:
             for student, work in owners.present:
                 self._students[work.id].append(student)
         everyone = [*(each for team in self._students.values() for each in team), *absent]
-        self._taken = {spelling for student in everyone for spelling in _spellings(student)}
+        self._taken = {spelling for student in everyone for spelling in spellings(student)}
 
     def still_stands(self, record: Record) -> bool:
         """A roster or a late classmate can show whose a typed id is."""
@@ -83,7 +83,7 @@ class ClassList:
 
     def is_own(self, typed: str, student_id: str) -> bool:
         return bool(typed) and any(
-            _plain(typed) in _spellings(student) for student in self._students[student_id]
+            plain_id(typed) in spellings(student) for student in self._students[student_id]
         )
 
     def id_to_mark(self, typed: str, student_id: str) -> tuple[str, list[str]]:
@@ -96,7 +96,7 @@ class ClassList:
         if self.is_own(typed, student_id):
             return typed, []
         known = [student.identifiers[kind] for kind in TYPED_KINDS if kind in student.identifiers]
-        if typed and _plain(typed) not in self._taken:
+        if typed and plain_id(typed) not in self._taken:
             # Most likely a slip of the finger, after which they answered what they were shown.
             unknown = f"STUDENT_ID is “{typed}”, which is none of this student's known ids."
             return typed, [f"{unknown} It was marked on the questions of that id."] if known else []

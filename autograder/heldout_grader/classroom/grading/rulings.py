@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from heldout_grader.answers.judge import LOST
 from heldout_grader.answers.key import Exercise, Key
 from heldout_grader.classroom.store.hand_marks import HandMarks, Note
 from heldout_grader.classroom.store.records import Outcome, Record
@@ -19,7 +20,7 @@ class Group:
 
 
 def _signs(outcome: Outcome | None) -> list[str]:
-    if outcome is None or outcome.status not in {"wrong", "mistake"}:
+    if outcome is None or outcome.status not in LOST:
         return []
     # A record of format 1 has none.
     return outcome.signs or [outcome.sketch or outcome.message]

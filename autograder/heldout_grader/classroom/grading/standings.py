@@ -74,7 +74,7 @@ class _Decisions:
     conflicts: dict[tuple[str, str], Any]
 
     def open_concerns(self, student: str, concerns: list[str]) -> list[str]:
-        names = {exercise.name for exercise in self.key.exercises} | self.dropped
+        names = self.dropped.union(self.key.by_name)
         about = ((text, names.intersection(re.findall(r"\w+", text))) for text in concerns)
         return [
             text
@@ -87,11 +87,10 @@ class _Decisions:
         self, student: str, own: Key, entries: dict[str, Entry]
     ) -> dict[str, list[tuple[Item, bool]]]:
         """Not where the mark is no longer what the items give."""
-        theirs = {exercise.name: exercise for exercise in own.written}
         return {
             e.name: [
                 (item, item.id in ticked)
-                for item in worded_for(theirs[e.name], e, self.rubrics[e.name])
+                for item in worded_for(own.by_name[e.name], e, self.rubrics[e.name])
             ]
             for e in self.key.written
             if (ticked := self.ticks.get((e.name, student))) is not None

@@ -26,7 +26,7 @@ class Graded:
 
     @property
     def maximum(self) -> float:
-        return sum(exercise.points for exercise in self.key.exercises)
+        return self.key.max_total
 
 
 @dataclass

@@ -5,9 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from dateutil import parser
-
-from heldout_grader.classroom.grading.late import split_zone
+from heldout_grader.classroom.grading.dates import readings, split_zone
 from heldout_grader.classroom.lms.roster import read_roster
 from heldout_grader.classroom.store.students import Student, squash
 from heldout_grader.errors import UserError
@@ -59,11 +57,6 @@ def _cell(row: list[str], index: int) -> str:
     return text if re.search(r"\d", text) else ""
 
 
-def _no_zone(name: str | None, offset: int | None) -> None:
-    if name or offset is not None:
-        raise ValueError
-
-
 def _moment(text: str, day_first: set[bool]) -> datetime:
     if not re.search(r"\d:\d\d|\d ?[ap]\.?m", text, re.I):
         raise ValueError("has no time of day")
@@ -72,14 +65,9 @@ def _moment(text: str, day_first: set[bool]) -> datetime:
     clock, zone = split_zone(text)
     orders = (day_first or {False, True}) if _SHORT_DATE.search(clock) else {False}
     try:
-        # Readings with different defaults agree only on what the text really says.
-        readings = {
-            parser.parse(clock, default=default, dayfirst=order, tzinfos=_no_zone)
-            for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
-            for order in orders
-        }
-    except (ValueError, OverflowError):
+        found = readings(clock, orders)
+    except ValueError:
         raise ValueError("is not a time, or has an unclear zone") from None
-    if len(readings) > 1:
+    if len(found) > 1:
         raise ValueError("leaves the year, month or day unclear")
-    return readings.pop().replace(tzinfo=zone)
+    return found.pop().replace(tzinfo=zone)

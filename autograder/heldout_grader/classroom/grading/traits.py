@@ -1,12 +1,12 @@
 """What is a student's own in an answer, and so would be surprising in a classmate's."""
 
 import ast
-import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from heldout_grader.analysis.flow import parse
+from heldout_grader.analysis.flow import tree_of
+from heldout_grader.texts import digest
 
 SHORTEST_STATEMENT = 30  # characters
 RUN_OF_WORDS = 8
@@ -21,7 +21,7 @@ def _words(text: str) -> list[str]:
 
 def _statements(source: str) -> Iterator[tuple[ast.AST, str]]:
     """Each simple statement, and its shape without its names and constants."""
-    for node in ast.walk(parse(source) or ast.Module([], [])):
+    for node in ast.walk(tree_of(source)):
         if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Return) and node.value:
             parts = (getattr(p, "attr", type(p).__name__) for p in ast.walk(node.value))
             if not isinstance(node.value, ast.Constant):
@@ -58,7 +58,5 @@ def traits_of(code: Sequence[str], texts: Sequence[str], given: tuple[str, ...])
         )
         found += [f"c{comment}" for comment in comments if comment not in wording]
     found += [f"t{run}" for text in texts for run in _runs(text[:20_000]) if run not in wording]
-    digests = (
-        each[0] + hashlib.sha1(each.encode(errors="replace")).hexdigest()[:10] for each in found
-    )
+    digests = (each[0] + digest(each, 10) for each in found)
     return list(dict.fromkeys(digests))[:MOST_TRAITS]

@@ -1,12 +1,12 @@
 """A student's work, laid out in the lesson's order: as HTML, and as a notebook for formgrader."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from heldout_grader.answers.key import Key, LessonCell
+from heldout_grader.authoring.derive import NUMBERED_HEADING
 from heldout_grader.authoring.notebooks import (
     MARKDOWN_ROLES,
     Notebook,
@@ -24,7 +24,6 @@ from heldout_grader.sandbox.protocol import Output
 from heldout_grader.submission.images import LABEL
 
 ELSEWHERE = ""
-NUMBERED = re.compile(r"^#+ (Exercise|Quiz) \d+: .* \([\d.]+ points?\)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def _added(source: str, original: str) -> str:
     """What the student wrote in a cell. One reworded since is kept too: it may be their words."""
     if original in source:
         return source.replace(original, "")
-    source, original = (NUMBERED.sub("", text) for text in (source, original))
+    source, original = (NUMBERED_HEADING.sub("", text) for text in (source, original))
     for paragraph in original.split("\n\n"):
         source = source.replace(paragraph, "", 1)
     return source

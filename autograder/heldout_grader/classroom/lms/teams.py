@@ -14,6 +14,7 @@ from heldout_grader.classroom.store.students import (
     names_differ,
     squash,
 )
+from heldout_grader.texts import first_few
 
 
 @dataclass
@@ -93,7 +94,7 @@ def suspected_teams(handed_in: Sequence[Student], roster: Roster) -> list[str]:
     if not odd or len(handed_in) >= len(roster.students):
         return []
     return [
-        f"These files are not named after the student whose number they bear: {', '.join(odd[:5])}"
-        f"{', ...' * bool(odd[5:])}. If they are teams', the partners have no mark yet: grade "
-        "again with --groups, a table of who is in which team."
+        f"These files are not named after the student whose number they bear: {first_few(odd)}. "
+        "If they are teams', the partners have no mark yet: grade again with --groups, a table of "
+        "who is in which team."
     ]

@@ -19,7 +19,7 @@ def differences(before: Assignment, now: Assignment) -> Iterator[str]:
             yield f"--{setting} is now {'on' if getattr(now, setting) else 'off'}."
     if before.follow_through != now.follow_through:
         yield f"Follow-through now earns {now.follow_through:.0%} of an exercise's marks."
-    old = {exercise.name: exercise for exercise in before.key.exercises}
+    old = dict(before.key.by_name)
     for exercise in now.key.exercises:
         was = old.pop(exercise.name, None)
         if was is None:
@@ -39,7 +39,7 @@ def differences(before: Assignment, now: Assignment) -> Iterator[str]:
 
 
 def keep_removed_marks(before: Assignment, now: Assignment) -> Iterator[str]:
-    removed = {e.name for e in before.key.exercises} - {e.name for e in now.key.exercises}
+    removed = before.key.by_name.keys() - now.key.by_name.keys()
     if removed and now.gradebook.exists():
         backup = now.home / f"gradebook-{datetime.now():%Y%m%d-%H%M%S}.db"
         shutil.copyfile(now.gradebook, backup)

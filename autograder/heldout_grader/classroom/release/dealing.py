@@ -1,6 +1,5 @@
 """The key of a problem set in one course: its secret, its table and its pool of variants."""
 
-import hashlib
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +17,7 @@ from heldout_grader.problem_sets.class_key import class_key
 from heldout_grader.problem_sets.proving import prove_pool
 from heldout_grader.problem_sets.tables import Description, Table, shipped_table
 from heldout_grader.problem_sets.variants import beside, tables_for
+from heldout_grader.texts import digest
 from heldout_grader.versioned import read_versioned, write_versioned
 
 USUAL_VARIANTS = 30
@@ -44,7 +44,7 @@ def _secret(root: Path) -> str:
 
 
 def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+    return digest(repr(parts))
 
 
 def _stored_table(home: Path, stored: dict[str, object]) -> Table:

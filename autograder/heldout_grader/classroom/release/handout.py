@@ -4,7 +4,6 @@ from pathlib import Path
 
 from heldout_grader.answers.key import Key
 from heldout_grader.authoring import colab
-from heldout_grader.authoring.derive import setup_source
 from heldout_grader.authoring.master import SEED_LINE
 from heldout_grader.authoring.notebooks import Notebook, student_notebook
 from heldout_grader.classroom.store.folder import Assignment
@@ -23,9 +22,8 @@ def handout(assignment: Assignment) -> Key:
     key = assignment.key
     if assignment.personal:
         key = key.with_source(Role.SEED, lambda source: SEED_LINE.sub(PERSONAL_SEED, source))
-    packed = (key if assignment.practice else key.without_answers()).to_text()
-    key = key.with_source(Role.SETUP, lambda _: setup_source(key.lesson, key.id, packed))
-    return colab.with_first_cell(key, colab.package_name(key.lesson), assignment.colab_url)
+    package = colab.package_name(key.lesson)
+    return colab.travelling(key, package, assignment.colab_url, sealed=not assignment.practice)
 
 
 def colab_package(assignment: Assignment) -> Path:

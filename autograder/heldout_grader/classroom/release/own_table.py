@@ -12,7 +12,8 @@ import pandas as pd
 from heldout_grader.classroom.release.own_cells import MOST_LEVELS, as_dates, as_numbers, read_cells
 from heldout_grader.errors import UserError
 from heldout_grader.files import write_text
-from heldout_grader.problem_sets.tables import Description, Table, listed
+from heldout_grader.problem_sets.tables import Description, Table
+from heldout_grader.texts import listed
 
 FEWEST_ROWS = 100
 # Every student's notebook fits dozens of models, and the table travels with it.

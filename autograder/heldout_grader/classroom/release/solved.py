@@ -17,7 +17,6 @@ def solved_for(assignment: Assignment, student_id: str) -> Notebook:
     key = assignment.key.for_student(student_id)
     if not all(exercise.solution for exercise in key.exercises):
         raise UserError(f"This release of {key.lesson} holds no solutions. Release it again.")
-    exercises = {exercise.name: exercise for exercise in key.exercises}
     lesson_cells = {cell.id: cell for cell in key.cells}
     notebook = handout_notebook(assignment)
     for cell in notebook["cells"]:
@@ -25,7 +24,7 @@ def solved_for(assignment: Assignment, student_id: str) -> Notebook:
         if ours.role == Role.SEED:
             source = source.replace('STUDENT_ID = ""', f'STUDENT_ID = "{student_id}"')
         elif ours.role in {Role.ANSWER, Role.WRITTEN}:
-            source = exercises[ours.exercise].solution
+            source = key.by_name[ours.exercise].solution
         elif ours.role == Role.QUESTION:
             cell["outputs"] = [question_output(key, ours.exercise)]
         cell["source"] = source.splitlines(keepends=True)

@@ -6,7 +6,6 @@ import statistics
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from urllib.parse import quote
 
 from markupsafe import Markup
 
@@ -14,7 +13,7 @@ from heldout_grader.answers.key import Key
 from heldout_grader.authoring.notebooks import make_cell, make_notebook, notebook_text
 from heldout_grader.classroom.grading.standings import Standing, one_for_each_work
 from heldout_grader.classroom.reports import patterns
-from heldout_grader.classroom.reports.pages import TEMPLATES
+from heldout_grader.classroom.reports.pages import TEMPLATES, link_to
 from heldout_grader.classroom.reports.shared_work import shared_work
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.classroom.store.records import load_work
@@ -45,7 +44,7 @@ def distribution(scores: Sequence[float], maximum: float) -> list[tuple[str, int
 def _links(assignment: Assignment, standing: Standing) -> list[tuple[str, str]]:
     files = sorted(assignment.handed_in(standing.work_id).glob("*"))
     pages = [("Feedback", assignment.feedback(standing.id)), *((path.name, path) for path in files)]
-    return [(label, f"../{quote(p.relative_to(assignment.root).as_posix())}") for label, p in pages]
+    return [(label, link_to(assignment.root, path)) for label, path in pages]
 
 
 def _write_index(title: str, rows: list[tuple[str, list[tuple[str, str]]]], path: Path) -> None:
@@ -59,7 +58,6 @@ def write_report(
 ) -> None:
     marked = [each for each in standings if each.score is not None]
     scores = [each.earned for each in marked]
-    maximum = sum(exercise.points for exercise in key.exercises)
     behind = (s for s in marked if s.earned < STRUGGLING * s.marked_out_of(key) and s.lost(key))
     wrong = patterns.wrong_answers(assignment.key, key, marked)
     index = assignment.report.with_name(f"{assignment.name}-students.ipynb")
@@ -71,19 +69,15 @@ def write_report(
 
     page = TEMPLATES.get_template("report.html").render(
         key=key,
-        dropped=[
-            e.name
-            for e in assignment.key.exercises
-            if e.name not in {k.name for k in key.exercises}
-        ],
+        dropped=[name for name in assignment.key.by_name if name not in key.by_name],
         standings=standings,
         numbers={standing.id: number for number, standing in enumerate(standings)},
         marked=len(marked),
-        maximum=maximum,
+        maximum=key.max_total,
         statuses=Counter(each.status for each in standings),
         struggling=sorted(behind, key=lambda standing: standing.earned),
         median=statistics.median(scores) if scores else None,
-        bars=distribution(scores, maximum),
+        bars=distribution(scores, key.max_total),
         tallies=[(exercise, patterns.tally(exercise, marked)) for exercise in key.exercises],
         unmarked=sum(len(each.unmarked) for each in one_for_each_work(standings)),
         mistakes=[pattern for pattern in wrong if pattern.known][:MOST_PATTERNS],

@@ -25,6 +25,7 @@ from heldout_grader.classroom.store.records import load_records
 from heldout_grader.classroom.store.students import Student, match
 from heldout_grader.course import match_lesson
 from heldout_grader.errors import UserError
+from heldout_grader.texts import first_few, printable
 
 MOST_NAMED = 10
 
@@ -32,7 +33,7 @@ MOST_NAMED = 10
 def require_graded(assignment: Assignment) -> None:
     versions = {record.version for record in load_records(assignment).values()}
     if assignment.unfinished.exists():
-        waiting = ", ".join(sorted(Pending(assignment.unfinished).students)[:5])
+        waiting = _some(sorted(Pending(assignment.unfinished).students))
         cause = f"The grading of {assignment.name} was interrupted before it reached {waiting}"
     elif not versions:
         cause = f"{assignment.name} has not been graded"
@@ -60,8 +61,7 @@ def graded_lessons(root: Path, book: "Gradebook | None") -> list[Graded]:
 
 
 def _some(labels: Sequence[str]) -> str:
-    more = f" and {len(labels) - MOST_NAMED} more" * bool(labels[MOST_NAMED:])
-    return "".join(c if c.isprintable() else "?" for c in ", ".join(labels[:MOST_NAMED]) + more)
+    return printable(first_few(labels, MOST_NAMED))
 
 
 def _unfit_marks(lesson: Graded) -> Iterator[str]:

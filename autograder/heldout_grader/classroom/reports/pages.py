@@ -1,5 +1,8 @@
 """The templates of the feedback page and the class report."""
 
+from pathlib import Path
+from urllib.parse import quote
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -22,3 +25,8 @@ TEMPLATES.filters |= {
     "comment": student_html,
     "code": code_html,
 }
+
+
+def link_to(root: Path, path: Path) -> str:
+    """From a page in the course's `grades` folder."""
+    return f"../{quote(path.relative_to(root).as_posix())}"

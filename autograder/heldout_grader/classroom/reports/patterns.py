@@ -10,11 +10,12 @@ from markupsafe import Markup
 from heldout_grader.answers.key import Exercise, Key
 from heldout_grader.answers.numbers import agree
 from heldout_grader.classroom.grading.outcomes import known_mistake
+from heldout_grader.classroom.grading.own_key import TYPED_KINDS, plain_id, spellings
 from heldout_grader.classroom.grading.rulings import groups_of
 from heldout_grader.classroom.grading.standings import Standing, one_for_each_work
 from heldout_grader.classroom.reports.questions import questions_of
 from heldout_grader.classroom.store.records import Outcome
-from heldout_grader.classroom.store.students import fold
+from heldout_grader.texts import first_few
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def wrong_answers(whole: Key, key: Key, standings: Sequence[Standing]) -> list[P
         for group in groups_of(counted, filter(None, short)):
             record, outcome = group.members[0]
             own = whole.for_student(record.marked_id)
-            exercise = next(each for each in own.exercises if each.name == counted.name)
+            exercise = own.by_name[counted.name]
             students = [by_id[member.id] for member, _ in group.members]
             asked, told = questions_of(own)[exercise.name], known_mistake(exercise, outcome)
             known = outcome.status == "mistake"
@@ -68,14 +69,8 @@ def wrong_answers(whole: Key, key: Key, standings: Sequence[Standing]) -> list[P
     return sorted(found, key=lambda pattern: -len(pattern.students))
 
 
-def _own_ids(standing: Standing) -> set[str]:
-    known = {standing.id, *standing.identifiers.values()}
-    return {fold(form).lstrip("0") for text in known for form in (text, text.partition("@")[0])}
-
-
-def _list(standings: Sequence[Standing], most: int = 5) -> str:
-    more = f" and {len(standings) - most} more" if len(standings) > most else ""
-    return ", ".join(standing.label for standing in standings[:most]) + more
+def _list(standings: Sequence[Standing]) -> str:
+    return first_few([standing.label for standing in standings])
 
 
 def _id_facts(standings: Sequence[Standing]) -> Iterator[str]:
@@ -83,18 +78,18 @@ def _id_facts(standings: Sequence[Standing]) -> Iterator[str]:
     for standing in one_for_each_work(standings):
         if standing.record and standing.record.typed_id:
             typed_by[standing.record.typed_id].append(standing)
-    owners = {known: standing for standing in standings for known in _own_ids(standing)}
+    owners = {known: standing for standing in standings for known in spellings(standing)}
     for typed, students in typed_by.items():
         if len(students) > 1:
             yield f"{len(students)} submissions use the id “{typed}”: {_list(students)}."
-        plain = fold(typed).lstrip("0")
+        plain = plain_id(typed)
         for standing in students:
             is_teammates = plain in owners and owners[plain].work_id == standing.work_id
-            if is_teammates or plain in _own_ids(standing):
+            if is_teammates or plain in spellings(standing):
                 continue
             if plain in owners:
                 yield f"{standing.label} typed “{typed}”, the id of {owners[plain].label}."
-            elif {"id", "username", "email"} & set(standing.identifiers):
+            elif standing.identifiers.keys() & TYPED_KINDS:
                 yield f"{standing.label} typed “{typed}”, which is none of their known ids."
 
 

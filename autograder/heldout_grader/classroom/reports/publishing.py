@@ -23,7 +23,7 @@ def _row(key: Key, standing: Standing) -> list[str | float | None]:
         *(standing.id, standing.status, standing.score, key.max_score),
         *(standing.points.get(exercise.name) for exercise in key.exercises),
         *(None if none_marked else standing.written, max_written),
-        *(standing.penalty, standing.total, key.max_score + max_written),
+        *(standing.penalty, standing.total, key.max_total),
         standing.name,
         writable(" ".join([*standing.concerns, *standing.notes, *waiting])),
     ]

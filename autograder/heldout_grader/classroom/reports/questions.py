@@ -5,8 +5,8 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from heldout_grader.answers.key import Key
+from heldout_grader.authoring.derive import NUMBERED_HEADING
 from heldout_grader.classroom.grading.markup import lesson_html
-from heldout_grader.problem_sets.class_key import NUMBERED_HEADING
 from heldout_grader.roles import Role
 
 _rendered = lru_cache(maxsize=2048)(lesson_html)

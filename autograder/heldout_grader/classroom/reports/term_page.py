@@ -2,13 +2,13 @@
 
 import statistics
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from urllib.parse import quote
 
 from heldout_grader.classroom.grading.standings import one_for_each_work
 from heldout_grader.classroom.grading.term import Graded, Person
 from heldout_grader.classroom.reports.class_report import STRUGGLING
-from heldout_grader.classroom.reports.pages import TEMPLATES
+from heldout_grader.classroom.reports.pages import TEMPLATES, link_to
 from heldout_grader.classroom.store.sheets import write_table
 from heldout_grader.classroom.store.students import fold
 from heldout_grader.files import write_text
@@ -64,7 +64,7 @@ def write_term(
         ],
         struggling=sorted(behind),
         unmarked=sum(len(s.unmarked) for e in lessons for s in one_for_each_work(e.standings)),
-        link=lambda path: f"../{quote(path.relative_to(root).as_posix())}",
+        link=partial(link_to, root),
     )
     write_text(page, text)
     return table, page

@@ -1,6 +1,5 @@
 """Where things are in a course folder: nbgrader's usual places, and `heldout/` for the rest."""
 
-import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from heldout_grader import course
 from heldout_grader.answers.key import Exercise, Key, key_path
 from heldout_grader.errors import UserError
 from heldout_grader.roles import Role
+from heldout_grader.texts import digest
 from heldout_grader.versioned import read_versioned, write_versioned
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ class Assignment:
         marking = json.dumps(
             [self.key.id, self.personal, exercises, *share], sort_keys=True, default=vars
         )
-        return hashlib.sha256(marking.encode()).hexdigest()[:16]
+        return digest(marking)
 
     @cached_property
     def master(self) -> "Master":

@@ -1,6 +1,5 @@
 """Who a student is: safe ids, and matching two lists of students without guessing."""
 
-import hashlib
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -8,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from heldout_grader.errors import UserError
+from heldout_grader.texts import digest
 
 # Brackets are legal in a folder name, but nbgrader finds folders by globbing.
 _UNSAFE = re.compile(r'[<>:"/\\|?*\[\]\x00-\x1f\x7f]|^[. ]|[. ]$')
@@ -120,7 +120,7 @@ def _is_safe(key: str) -> bool:
 
 def _with_digest(key: str) -> str:
     stem = _UNSAFE.sub("_", key).replace(".", "_").encode()[: _MAX_ID_BYTES - 9]
-    return f"{stem.decode(errors='ignore')}_{hashlib.sha256(key.encode()).hexdigest()[:8]}"
+    return f"{stem.decode(errors='ignore')}_{digest(key, 8)}"
 
 
 def _pair(
