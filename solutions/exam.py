@@ -147,6 +147,7 @@ exercise.table(
 y = draw.target()
 x = draw.number(related_to=y, distinct=20)
 other = draw.number()
+unused = draw.number(distinct=10)
 degree = draw.one_of(2, 3, 4)
 share, seed = draw.one_of(0.6, 0.65, 0.7, 0.75, 0.8), draw.seed()
 certain = draw.options(
@@ -197,14 +198,15 @@ exercise.number(
 # %% [markdown]
 # ### Exercise: Look at the misses
 #
-# For the test rows, draw each residual (actual minus predicted) as a point, against the prediction
-# of `curve` along the bottom. Label both axes, and keep the Axes as `miss_plot`.
+# Could {{unused.words}} explain some of what `curve` misses? For the test rows, draw each residual
+# (actual minus predicted) as a point, with `{{unused}}` along the bottom. Label both axes, and keep
+# the Axes as `miss_plot`.
 
 # %%
 predicted = curve.predict(test)
 _, miss_plot = plt.subplots()
-miss_plot.scatter(predicted, test["{{y}}"] - predicted, alpha=0.5)
-miss_plot.set(xlabel="Predicted {{y}}", ylabel="Actual minus predicted")
+miss_plot.scatter(test["{{unused}}"], test["{{y}}"] - predicted, alpha=0.5)
+miss_plot.set(xlabel="{{unused.axis}}", ylabel="Actual minus predicted")
 plt.show()
 
 
@@ -222,16 +224,16 @@ exercise.figure(
     hints=["`curve.resid` belongs to the training rows.", "Subtract the predictions yourself."],
     mistakes={
         "These residuals are predicted minus actual.": lambda: scattered(
-            predicted, predicted - test["{{y}}"]
+            test["{{unused}}"], predicted - test["{{y}}"]
         ),
-        "The actual values are along the bottom. Put the predictions there.": lambda: scattered(
-            test["{{y}}"], test["{{y}}"] - predicted
+        "The predictions are along the bottom. Put `{{unused}}` there.": lambda: scattered(
+            predicted, test["{{y}}"] - predicted
         ),
     },
     how="The test rows' residuals are their actual values minus `curve.predict(test)`, and "
-    "`scatter` draws them against those predictions.",
-    why="A bend would show something that the model lacks, and a fan that its errors grow with the "
-    "prediction.",
+    "`scatter` draws them against `{{unused}}`.",
+    why="A tilt or a bend would show that `{{unused}}` knows something that the model lacks. A "
+    "level band would suggest that it has little to add.",
 )
 
 # %% [markdown]

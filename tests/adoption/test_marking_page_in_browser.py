@@ -63,6 +63,11 @@ def test_a_class_is_marked_by_keyboard_and_by_an_assistant(page, tmp_path):
         expect(assistant.locator("#answer")).to_contain_text("Not marked yet")
         assistant.keyboard.press("0")
         expect(assistant.locator("#notice")).to_contain_text("Kept in this browser")
+        asked = []
+        assistant.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+        assistant.reload()
+        assert asked == ["beforeunload"]
+        expect(assistant.locator("#answer")).to_contain_text("0 of 2")
         with assistant.expect_download() as download:
             assistant.get_by_role("button", name="Save marks").click()
         page.set_input_files("input[type=file]", download.value.path())

@@ -1,5 +1,6 @@
 """Every mark reaches its owner: teams, Gradescope's export, sections and namesakes."""
 
+import shutil
 import zipfile
 
 import pytest
@@ -153,3 +154,17 @@ def test_a_late_folder_may_hold_the_same_students(tiny):
     assert totals(tiny) == {"a": "1.0"} | dict.fromkeys("bcde", "3.0")
     tiny.run("grade", tiny.inbox / "class" / "a.ipynb")
     assert totals(tiny) == dict.fromkeys("abcde", "3.0")
+
+
+def test_another_section_in_the_same_place_overwrites_no_namesake(tiny):
+    for name in "abcde":
+        tiny.hand_in(name)
+    tiny.grade()
+    shutil.rmtree(tiny.inbox)
+    for name in "efg":
+        tiny.hand_in(name, double=WRONG)
+    with pytest.raises(UserError, match="again one called e"):
+        tiny.grade()
+    assert totals(tiny) == dict.fromkeys("abcde", "3.0")
+    tiny.grade("--same-students")
+    assert totals(tiny) == dict.fromkeys("abcd", "3.0") | dict.fromkeys("efg", "1.0")

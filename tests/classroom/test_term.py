@@ -1,5 +1,6 @@
 """The whole term's export, what it refuses, and lateness where a download has no times."""
 
+import os
 import shutil
 from datetime import UTC, datetime
 
@@ -71,6 +72,11 @@ def test_a_student_is_one_row_whatever_each_download_calls_them(term, tmp_path):
     assert "<b>C</b> D" in page_text(tiny.root / "grades" / "term.html")
     with pytest.raises(UserError, match="leaves none"):
         export_term(tiny, "--drop-lowest", "2")
+    # The empty cell of 103 would wipe out a mark typed into the LMS since the download.
+    os.utime(into[1], (0, 0))
+    with pytest.raises(UserError, match="over a day old, and 2 of its cells"):
+        export_term(tiny, *into)
+    assert "2 marks" in tiny.run("export", *into[:2])
 
 
 def test_moodles_numbers_change_with_each_assignment(term):

@@ -18,8 +18,11 @@ from heldout_grader.roles import Role
 from heldout_grader.texts import digest
 from heldout_grader.versioned import parse_versioned, versioned_json
 
-# The formulas in notebooks of format 1 could call these without importing them.
-FORMAT_1_PREAMBLE = "from heldout import poly\nfrom numpy import exp, log, log2, log10"
+# Notebooks of format 1 were written for formulaic's formulas, which `ho.setup()` switched on.
+FORMAT_1_PREAMBLE = """\
+import formulaic.errors, statsmodels.formula, warnings
+statsmodels.formula.options.formula_engine = "formulaic"
+warnings.filterwarnings("error", category=formulaic.errors.DataMismatchWarning)"""
 
 
 @dataclass(frozen=True)

@@ -34,8 +34,16 @@ def test_it_keeps_full_marks(lesson, tmp_path, monkeypatch):
     assert f"Score: {POINTS[lesson]} of {POINTS[lesson]}" in heldout("check", path)
 
 
-def test_its_first_cell_supplies_what_its_formulas_call(tmp_path):
+FORMULAS = """
+import numpy as np, pandas as pd, statsmodels.formula.api as smf
+rows = pd.DataFrame({"y": [1, 3, 4, 9, 8], "lot": [1, 2, 3, 4, 6], "new": np.arange(5) < 2})
+names = lambda formula: list(smf.ols(formula, rows).fit().params.index)
+assert names("y ~ lot + new") == ["Intercept", "lot", "new"]
+assert len(names("log(y) ~ poly(lot, 2) + {np.sqrt(lot)}")) == 4
+"""
+
+
+def test_its_first_cell_brings_back_the_formulas_that_it_was_written_for(tmp_path):
     cells = json.loads(notebook(USES_POLY))["cells"]
     first = next("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-    code = f"{first}\nassert poly([1, 2, 3], 2).shape == (3, 2) and log(1) == 0"
-    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, "-c", first + FORMULAS], cwd=tmp_path, check=True)

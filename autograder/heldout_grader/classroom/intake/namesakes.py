@@ -36,6 +36,7 @@ class Register:
         sizes = Counter(author.source for author in self.earlier)
         shared = Counter(author.source for name in names for author in bearers[name])
         again = {origin} | {s for s, n in shared.items() if n > min(sizes[s], len(names)) / 2}
+        is_replaced = shared[origin] < min(sizes[origin], len(names)) / 2
         order = sorted(names)
         listed = match([Student(n, n, {"id": n}) for n in order], self.roster).pairs
         # One section's roster cannot say that a name is unique in the class.
@@ -50,6 +51,12 @@ class Register:
             if self.same or name in unique:
                 ids[name] = usual[name]
                 self.merged += [a.id for a in known if self.same and a.id == apart]
+            elif is_replaced and any(author.source == origin for author in known):
+                raise UserError(
+                    f"{source.name} now holds mostly other students than when it was graded, and "
+                    f"again one called {name}. If it is another section, give it a name of its "
+                    "own. If that is the same student, add --same-students."
+                )
             elif known := [a for a in known if fold(a.id) not in self._given]:
                 ids[name] = _one_of(known, apart, source)
             elif fold(usual[name]) in self._given or bearers[name]:

@@ -2,6 +2,7 @@
 
 import html
 import re
+import time
 import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,7 @@ from heldout_grader.classroom.store.students import Student, match
 from heldout_grader.errors import UserError
 from heldout_grader.files import replacing
 
+FRESH_SECONDS = 24 * 60 * 60
 _EXCUSED = {"ex", "excused", "exempt"}
 
 
@@ -119,7 +121,19 @@ class Upload:
             sheet = replace(sheet, encoding="utf-8", byte_order_mark=False, separator=separator)
         return sheet
 
+    def _require_fresh(self) -> None:
+        """An importer takes every cell of a row, so an old one would undo a mark given since."""
+        rows = {number for number, _ in self._entered}
+        resent = len(rows) * len(self._columns) - len(self._entered)
+        age = time.time() - self._path.stat().st_mtime
+        if resent and self._roster.shape.frame and age > FRESH_SECONDS:
+            raise UserError(
+                f"{self._path} is over a day old, and {resent} of its cells would go back to the "
+                "LMS as they were then, undoing any mark given since. Download it again."
+            )
+
     def save(self, out: Path) -> None:
+        self._require_fresh()
         if out.exists() and out.samefile(self._path):
             raise UserError(f"The copy would overwrite {self._path}. Give it another name.")
         if out.suffix.lower() != ".xlsx":

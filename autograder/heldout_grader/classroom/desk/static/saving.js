@@ -30,8 +30,10 @@ function saveMark(name, answer, mark) {
   const seen = stored(key)?.seen ?? answer.mark;
   localStorage.setItem(key, JSON.stringify({ name, handle: answer.handle, answer: answer.answer, seen, new: mark }));
   Object.assign(answer, { mark, changed: false });
-  if (share) notice("Kept in this browser. When you are done, press “Save marks”.");
-  else flush();
+  if (!share) return flush();
+  notice("Kept in this browser. When you are done, press “Save marks”.");
+  // A private window forgets its storage when it is closed, so the browser asks first.
+  window.onbeforeunload = (event) => event.preventDefault();
 }
 
 async function sendWaiting() {
@@ -74,6 +76,7 @@ function downloadMarks() {
   const marks = waitingKeys().map(stored);
   const file = new Blob([JSON.stringify({ desk: settings.desk, lesson: settings.lesson, marks })]);
   make("a", { href: URL.createObjectURL(file), download: `${share.label}-marks.json` }).click();
+  window.onbeforeunload = null;
   notice(`Send that file, with its ${marks.length} marks, to the instructor.`);
 }
 
