@@ -46,7 +46,7 @@ def prepare(lesson: str, root: Path, students: int) -> Assignment:
         answers = simulated_answers(variants, chance.uniform(0.55, 0.95), chance)
         text = json.dumps(simulated_notebook(key, answers, number))
         folder = root / "submitted" / f"student-{number:04}" / key.lesson
-        shutil.copytree(assignment.notebook.parent, folder)
+        shutil.copytree(assignment.notebook.parent, folder, ignore=shutil.ignore_patterns("*.whl"))
         (folder / assignment.notebook.name).write_text(text, encoding="utf-8")
         texts.add(hash(text))
     if len(texts) < students:

@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -133,3 +134,17 @@ def test_an_edit_to_an_author_cell_reaches_the_key(private, tmp_path):
     course.hand_in("ada", total="total = size / 8")
     course.grade()
     assert course.rows()["ada"]["score"] == "2.0"
+
+
+def test_slips_are_derived_again_only_for_an_answer_that_changed(tmp_path, warm):
+    text = TINY.replace("import exercise\n", "import exercise\n\nPARTS = 7\n")
+    master = write(tmp_path / "tiny.py", text := text.replace("size / 7", "size / PARTS"))
+    built = build(read_master(master), tmp_path / "lessons", warm)
+    marked = [{"gist": [99.0], "changes": [["mixed_up"]]}]
+    replace(built, exercises=[replace(e, slips=marked) for e in built.exercises]).save(
+        tmp_path / "lessons"
+    )
+    write(master, text.replace("PARTS = 7", "PARTS = 9"))
+    key = release(master, tmp_path / "course", workers=warm)[0].key
+    assert key.by_name["double"].slips == marked
+    assert key.by_name["total"].slips not in ([], marked)

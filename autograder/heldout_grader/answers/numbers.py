@@ -52,8 +52,9 @@ def agree(found: ArrayLike, wanted: ArrayLike, rules: Plain) -> NDArray[np.bool_
         ranked = np.sort(leading[np.isfinite(leading)], axis=None)
         typical = ranked[(len(ranked) - 1) // 2] if len(ranked) else leading
         fewest = rules.get("digits", FEWEST_DIGITS)
+        within_reach = gap <= 10.0 ** (np.fmax(leading, typical) - fewest + 1)
         for first, digits in product((leading, typical), range(fewest, MOST_DIGITS)):
-            if same.all():
+            if not (within_reach & ~same).any():
                 break
             unit = 10.0 ** (first - digits + 1)
             units = given / unit

@@ -62,7 +62,6 @@ def grade_class(
 ) -> Run:
     key = assignment.key
     key.require_same_data()
-    prove_sandbox(workers)
     gradebook = NbgraderDatabase(assignment.gradebook, assignment.name)
     earlier = load_records(assignment)
     everyone = ClassList(assignment, [*earlier.values(), *submissions])
@@ -113,6 +112,8 @@ def grade_class(
             advance()
         else:
             due.append((submission, digest))
+    if due:
+        prove_sandbox(workers)
     pending.add(submission.id for submission, _ in due)
     pool = ThreadPoolExecutor(cores())
     try:

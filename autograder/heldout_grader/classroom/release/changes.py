@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from heldout_grader.answers.judge import same_answer
-from heldout_grader.answers.key import Exercise, Plain
+from heldout_grader.answers.key import Exercise
 from heldout_grader.classroom.store.folder import Assignment
 
 
-def _alike(exercise: Exercise, was: Plain | None, now: Plain | None) -> bool:
-    return same_answer(exercise, was, now) if was and now else was == now
+def gives_same_answer(was: Exercise, now: Exercise) -> bool:
+    before, after = was.reference, now.reference
+    return same_answer(now, before, after) if before and after else before == after
 
 
 def differences(before: Assignment, now: Assignment) -> Iterator[str]:
@@ -27,7 +28,7 @@ def differences(before: Assignment, now: Assignment) -> Iterator[str]:
             continue
         if was.points != exercise.points:
             yield f"{exercise.name} is worth {exercise.points:g}, not {was.points:g}."
-        if was.rules != exercise.rules or not _alike(exercise, was.reference, exercise.reference):
+        if was.rules != exercise.rules or not gives_same_answer(was, exercise):
             yield f"Corrected: {exercise.name} has a new answer."
         elif len(was.accepted) != len(exercise.accepted):
             yield f"Corrected: {exercise.name} accepts other answers than before."

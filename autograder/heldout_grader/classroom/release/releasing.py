@@ -14,7 +14,11 @@ from heldout_grader.authoring.master import Master, read_master
 from heldout_grader.authoring.master_run import Declaration, MasterRun
 from heldout_grader.authoring.notebooks import notebook_text
 from heldout_grader.authoring.slips.deriving import with_slips
-from heldout_grader.classroom.release.changes import differences, keep_removed_marks
+from heldout_grader.classroom.release.changes import (
+    differences,
+    gives_same_answer,
+    keep_removed_marks,
+)
 from heldout_grader.classroom.release.dealing import AS_BEFORE, Dealing, dealt
 from heldout_grader.classroom.release.handout import colab_package, handout_notebook
 from heldout_grader.classroom.release.nbgrader_config import write_config
@@ -27,12 +31,10 @@ from heldout_grader.marking.workers import Workers
 from heldout_grader.roles import Role
 
 
-def _built_key(master: Master) -> Key | None:
-    """The key that `build` wrote, if deriving it from today's prose gives it again."""
-    path = key_path(course.lessons_folder(master.path), master.name, master.key_id())
-    if not path.is_file() or master.answers_use_author_cells() or master.has_modules:
-        return None
-    key = Key.load(path)
+def _is_current(key: Key, master: Master) -> bool:
+    """Whether deriving the key from today's prose gives it again, with no need to run anything."""
+    if master.answers_use_author_cells() or master.has_modules:
+        return False
     starters = {cell.exercise: cell.source for cell in key.cells if cell.role == Role.ANSWER}
     changes = {cell.source: cell.changes for cell in key.cells if cell.role == Role.WORKED}
     solutions = {exercise.name: exercise.solution for exercise in key.checked}
@@ -44,16 +46,27 @@ def _built_key(master: Master) -> Key | None:
         master_run.declarations[exercise.name] = Declaration(
             replace(exercise, title=title), starter
         )
-    return key if derive_key(master, master_run) == key else None
+    return derive_key(master, master_run) == key
 
 
 def _key(master: Master, workers: Workers | None) -> Key:
     if not master.has_exercises:
         raise UserError(f"{master.name} has no exercises, so there is nothing to grade.")
-    if built := _built_key(master):
+    path = key_path(course.lessons_folder(master.path), master.name, master.key_id())
+    built = Key.load(path) if path.is_file() else None
+    if built and _is_current(built, master):
         return built
-    with nullcontext(workers) if workers else Workers(sandbox=False, warm=False) as running:
-        return with_slips(build_key(master, running), master.files(), running)
+    with nullcontext(workers) if workers else Workers(sandbox=False) as running:
+        key = build_key(master, running)
+        # Slips take most of a build's time, and hold for as long as their answer does.
+        kept = {
+            e.name: e.slips
+            for e in (built.checked if built else [])
+            if gives_same_answer(e, key.by_name[e.name]) and e.probe == key.by_name[e.name].probe
+        }
+        exercises = [replace(e, slips=kept.get(e.name, [])) for e in key.exercises]
+        changed = key.by_name.keys() - kept.keys()
+        return with_slips(replace(key, exercises=exercises), master.files(), running, changed)
 
 
 def release(
