@@ -339,14 +339,16 @@ exercise.names(
 
 # %% [markdown]
 # Model 1 puts 2012 half a log point above 1989. What will the guide say, comparing tractors of the
-# same sub-model and age? Guess, then slide through the models.
+# same sub-model and age? Guess, then slide through the models. Each is drawn beside model 1 and
+# the one before it.
 
 
 # %%
 def draw_years(model=4):
-    name = list(fits)[model - 1]
-    ax = ho.plots.coefficients(fits["1: year"], "saleyear", baseline=True, label="Model 1: year")
-    ho.plots.coefficients(fits[name], "saleyear", baseline=True, label=f"Model {name}", ax=ax)
+    _, ax = plt.subplots(figsize=(8.5, 4.4))
+    for number in sorted({1, model - 1, model}):
+        name = list(fits)[number - 1]
+        ho.plots.coefficients(fits[name], "saleyear", baseline=True, label=f"Model {name}", ax=ax)
     ax.set(xlabel="Year of sale", ylabel="Log points against the first year", ylim=(-0.9, 0.8))
     ax.set_title(f"{SOURCE}: year effects with 95% intervals")
 

@@ -395,7 +395,7 @@ plt.show()
 #
 # On `my_train`, regress demeaned sales on `day + Promo + before + after`. Use that fit and the
 # stores' training means (the column `av_sales`) to forecast sales in `my_test`. Store the RMSE, in
-# euros, in `deviation_rmse`.
+# euros, in `deviation_rmse`. Keep at least four digits.
 
 # %%
 my_deviations = my_train.assign(deviation=my_train["Sales"] - my_train["av_sales"])
@@ -405,6 +405,7 @@ deviation_rmse = ho.rmse(my_test["Sales"], deviation_fit.predict(my_test) + my_t
 # %%
 exercise.number(
     "deviation_rmse",
+    digits=4,
     points=2,
     hints=[
         "Three steps: add a column of deviations, fit it, and turn predictions back into sales.",

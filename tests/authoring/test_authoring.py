@@ -9,7 +9,7 @@ from nbgrader.nbgraderformat import MetadataValidator
 from heldout_grader.authoring.build import build
 from heldout_grader.authoring.derive import personal_key
 from heldout_grader.authoring.master import read_master
-from heldout_grader.authoring.validate import validate, validate_seed
+from heldout_grader.authoring.validate import validate, validate_seeds
 from heldout_grader.errors import UserError
 
 SMALL = """# %% [markdown]
@@ -114,8 +114,8 @@ def test_personal_seeds(tmp_path, workers):
     master = write(tmp_path, SMALL)
     key = personal_key(master, build(master, tmp_path, workers), 3, workers)
     assert key.exercises[0].reference["number"] == 11
-    assert validate_seed(master, 3, workers) == []
-    assert "claim is false" in validate_seed(master, 30, workers)[0]
+    assert validate_seeds(master, [3], workers) == []
+    assert "claim is false" in validate_seeds(master, [30], workers)[0]
 
 
 @pytest.mark.parametrize(
@@ -195,3 +195,11 @@ def test_a_worked_cell_that_only_uses_a_stateful_object_still_runs(cells, tmp_pa
     master = read_master(tmp_path / "small.py")
     build(master, tmp_path / "lessons", workers)
     assert validate(master, tmp_path / "lessons", workers) == []
+
+
+def test_a_rounded_mistake_is_a_fault_only_where_it_often_passes(tmp_path, workers):
+    near = "lambda: total + (0.001 if SEED < 4 else 1)}"
+    master = write(tmp_path, SMALL.replace("lambda: max(prices)}", near))
+    assert validate_seeds(master, [1, 2, 4], workers) == []
+    faults = validate_seeds(master, [1, 2, 3, 4], workers)
+    assert len(faults) == 3 and all("passes when rounded" in fault for fault in faults)

@@ -9,6 +9,8 @@ from heldout_grader.answers.judge import judge
 from heldout_grader.answers.key import Exercise, Plain
 from heldout_grader.answers.numbers import FEWEST_DIGITS, MOST_DIGITS
 
+WHEN_ROUNDED = "passes when rounded"
+
 
 def _rounded(plain: Any, digits: int, is_typed: bool = False) -> Any:
     """An answer with its numbers and its tables' cells rounded, as a student may round them."""
@@ -38,7 +40,7 @@ def _passing_when_rounded(exercise: Exercise) -> Iterator[str]:
                 n for n in count(FEWEST_DIGITS) if not passes_when_rounded(exercise, answer, n)
             )
             yield (
-                f"`{exercise.name}`: the mistake '{mistake.message[:60]}' passes when rounded. Ask "
+                f"`{exercise.name}`: the mistake '{mistake.message[:60]}' {WHEN_ROUNDED}. Ask "
                 f"a question that sets it further from the answer, or pass `digits={enough}` and "
                 "say so in the prompt."
             )

@@ -1,6 +1,7 @@
 """Prove a lesson sound. Each check yields a sentence for every fault that it finds."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from heldout_grader.authoring.master_run import (
     record_claims,
 )
 from heldout_grader.authoring.notebooks import notebook_text, student_notebook
-from heldout_grader.authoring.soundness import unsound
+from heldout_grader.authoring.soundness import WHEN_ROUNDED, unsound
 from heldout_grader.authoring.typed_answers import typed_answers_of
 from heldout_grader.errors import UserError
 from heldout_grader.marking.mark import mark
@@ -131,12 +132,24 @@ def faults_of_run(master: Master, master_run: MasterRun, key: Key) -> list[str]:
     return [*master_run.false_claims, *_warnings(master, master_run), *_answers(key, master_run)]
 
 
-def validate_seed(master: Master, seed: int, workers: Workers) -> list[str]:
-    """The faults that a student with this personal seed would meet."""
+def _faults_with(seed: int, master: Master, workers: Workers) -> list[str]:
     seeded = master.with_seed(seed)
     try:
         master_run = record_claims(seeded, workers)
     except UserError as error:
-        return [f"With SEED = {seed}: {error}"]
-    faults = faults_of_run(seeded, master_run, derive_key(seeded, master_run))
-    return [f"With SEED = {seed}: {fault}" for fault in faults]
+        return [str(error)]
+    return faults_of_run(seeded, master_run, derive_key(seeded, master_run))
+
+
+def validate_seeds(master: Master, seeds: Sequence[int], workers: Workers) -> list[str]:
+    """The faults that students with these personal seeds would meet."""
+    faults = [(seed, fault) for seed in seeds for fault in _faults_with(seed, master, workers)]
+    # In some sample, almost any mistake lands on the answer's first three digits. Asking everyone
+    # for more digits would cost right answers their marks, so only a habit of it is a fault.
+    near = Counter(text.partition(WHEN_ROUNDED)[0] for _, text in faults if WHEN_ROUNDED in text)
+    by_chance = {mistake for mistake, times in near.items() if times <= max(2, len(seeds) / 10)}
+    return [
+        f"With SEED = {seed}: {fault}"
+        for seed, fault in faults
+        if fault.partition(WHEN_ROUNDED)[0] not in by_chance
+    ]

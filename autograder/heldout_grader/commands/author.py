@@ -102,7 +102,7 @@ def validate(
 
     def work(master: "Master", workers: "Workers") -> list[str] | str:
         from heldout_grader.authoring.master_run import LessonUnavailable
-        from heldout_grader.authoring.validate import validate, validate_seed
+        from heldout_grader.authoring.validate import validate, validate_seeds
         from heldout_grader.errors import UserError
         from heldout_grader.problem_sets.validating import validate_set
         from heldout_grader.student import personal_seed
@@ -116,8 +116,8 @@ def validate(
         except UserError as error:
             return [str(error)]
         if any(cell.role == Role.SEED for cell in master.cells):
-            for number in range(seeds):
-                faults += validate_seed(master, personal_seed(f"student{number}"), workers)
+            drawn = [personal_seed(f"student{number}") for number in range(seeds)]
+            faults += validate_seeds(master, drawn, workers)
         return faults
 
     sound = True
