@@ -100,6 +100,8 @@ def test_a_roster_settles_whose_a_shared_id_is(slopes, tmp_path):
     hand_in(slopes, "examplebo_12_2_slopes", ada)
     slopes.grade()
     assert set(results(slopes).values()) == {("2.0", "attention")}
+    with pytest.raises(UserError, match="share an id"):
+        slopes.run("export")
     roster = (
         f'Student,ID,SIS User ID,Section\n"Example, Ada",11,{ada},A\n"Example, Bo",12,{other},A\n'
     )

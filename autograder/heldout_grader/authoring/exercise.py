@@ -1,4 +1,4 @@
-"""The calls that declare an exercise in a master. See docs/authoring.md.
+"""The calls that declare an exercise in a master. See docs/masters.md.
 
 Each reads the solution's variable, runs the known mistakes and keeps the results as plain data.
 """

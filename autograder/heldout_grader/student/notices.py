@@ -87,19 +87,20 @@ def original_cell(source: str) -> str:
 def show_solution(exercise: Exercise, record: dict[str, Any]) -> None:
     from IPython.display import display
 
-    markdown = exercise.solution
+    markdown = plain = exercise.solution
     if exercise.rule.by_hand:
         points = "".join(f"<li>{message_html(point)}</li>" for point in exercise.rubric)
         message = (
             "Compare yours with the one below. Your own words earn the marks, if they do this:"
         )
         show_notice("hint", message, "A model answer", f"<ul>{points}</ul>", record)
+        plain = "".join(f"- {point}\n" for point in exercise.rubric) + plain
     else:
         carry_on = "To carry on, type this into your answer cell, run it and check it."
         message = f"{exercise.how or exercise.why} {carry_on}".strip()
         show_notice("hint", message, "A worked solution", record=record)
         markdown = f"````python\n{markdown}\n````"
-    display({"text/plain": exercise.solution, "text/markdown": markdown}, raw=True)
+    display({"text/plain": plain, "text/markdown": markdown}, raw=True)
 
 
 def plain_markdown(source: str) -> str:

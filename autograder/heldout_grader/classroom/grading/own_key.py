@@ -15,6 +15,7 @@ from heldout_grader.student.checking import seed_of
 
 # What a student can know as their id, unlike an LMS's own numbers. The likeliest comes first.
 TYPED_KINDS = ("id", "username", "email")
+SHARED_ID = "Another student also has the STUDENT_ID"
 NOT_PERSONAL = (
     "The notebook has a STUDENT_ID, but was marked on the common numbers: the lesson was not "
     "released with --personal."
@@ -47,8 +48,8 @@ def shared_ids(records: Sequence[Record]) -> dict[str, list[str]]:
     uses = Counter(record.marked_id for record in records if record.marked_id)
     return {
         record.id: [
-            f"Another student also has the STUDENT_ID “{record.marked_id}”, and so the same "
-            "questions. Grade with --roster, and each is marked on those of their own id."
+            f"{SHARED_ID} “{record.marked_id}”, and so the same questions. "
+            "Grade with --roster, and each is marked on those of their own id."
         ]
         for record in records
         if uses[record.marked_id] > 1

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from heldout_grader.classroom.grading.own_key import SHARED_ID
 from heldout_grader.classroom.grading.owners import kept_table, learn_teams
 from heldout_grader.classroom.grading.standings import Standing, counted_key
 from heldout_grader.classroom.grading.term import Graded, Person
@@ -65,6 +66,8 @@ def _some(labels: Sequence[str]) -> str:
 
 
 def _unfit_marks(lesson: Graded) -> Iterator[str]:
+    if sharing := [s.label for s in lesson.standings if SHARED_ID in " ".join(s.concerns)]:
+        yield f"{lesson.name}: {_some(sharing)} share an id. Grade it again with --roster."
     for exercise in lesson.key.exercises:
         name, where = exercise.name, f"{lesson.name}, {exercise.name}"
         if waiting := [s.label for s in lesson.standings if name in s.unmarked]:

@@ -91,6 +91,7 @@ async function begin() {
         const kept = stored(keyOf(name, answer.handle));
         if (kept) Object.assign(answer, { mark: kept.new, changed: false });
       }
+    if (waitingKeys().length) askBeforeClosing();
     overview = { attention: [], exercises: share.questions.map((each) => ({ ...each, open: each.answers.length, conflicts: 0 })) };
   } else {
     if (waitingKeys().length) await flush();

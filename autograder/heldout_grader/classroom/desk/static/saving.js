@@ -25,6 +25,9 @@ const keyOf = (name, handle) => `${prefix}${name} ${handle}`;
 const waitingKeys = () => Object.keys(localStorage).filter((key) => key.startsWith(prefix));
 const stored = (key) => JSON.parse(localStorage.getItem(key));
 
+// A private window forgets its storage when it is closed.
+const askBeforeClosing = () => (window.onbeforeunload = (event) => event.preventDefault());
+
 function saveMark(name, answer, mark) {
   const key = keyOf(name, answer.handle);
   const seen = stored(key)?.seen ?? answer.mark;
@@ -32,8 +35,7 @@ function saveMark(name, answer, mark) {
   Object.assign(answer, { mark, changed: false });
   if (!share) return flush();
   notice("Kept in this browser. When you are done, press “Save marks”.");
-  // A private window forgets its storage when it is closed, so the browser asks first.
-  window.onbeforeunload = (event) => event.preventDefault();
+  askBeforeClosing();
 }
 
 async function sendWaiting() {
