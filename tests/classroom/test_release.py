@@ -137,14 +137,13 @@ def test_an_edit_to_an_author_cell_reaches_the_key(private, tmp_path):
 
 
 def test_slips_are_derived_again_only_for_an_answer_that_changed(tmp_path, warm):
-    text = TINY.replace("import exercise\n", "import exercise\n\nPARTS = 7\n")
-    master = write(tmp_path / "tiny.py", text := text.replace("size / 7", "size / PARTS"))
+    master = write(tmp_path / "tiny.py", TINY)
     built = build(read_master(master), tmp_path / "lessons", warm)
     marked = [{"gist": [99.0], "changes": [["mixed_up"]]}]
-    replace(built, exercises=[replace(e, slips=marked) for e in built.exercises]).save(
-        tmp_path / "lessons"
-    )
-    write(master, text.replace("PARTS = 7", "PARTS = 9"))
+    double, total, why = (replace(e, slips=marked) for e in built.exercises)
+    total = replace(total, reference={"number": 99.0, "whole": False})
+    replace(built, exercises=[double, total, why]).save(tmp_path / "lessons")
+    write(master, TINY.replace("Double it", "Twice"))
     key = release(master, tmp_path / "course", workers=warm)[0].key
     assert key.by_name["double"].slips == marked
-    assert key.by_name["total"].slips not in ([], marked)
+    assert key.by_name["total"].slips == built.by_name["total"].slips != []

@@ -3,6 +3,7 @@ import os
 import sys
 
 import pytest
+import statsmodels.formula
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
@@ -83,6 +84,8 @@ def open_lesson(sample_folder, tmp_path, monkeypatch):
 
     names = dict(vars(builtins))
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    options = statsmodels.formula.options
+    monkeypatch.setattr(options, "formula_engine", options.formula_engine)
     monkeypatch.setattr(checking, "_session", None)
     monkeypatch.setattr(checking, "_trouble", checking.RESTARTED)
     monkeypatch.setenv("IPYTHONDIR", os.fspath(tmp_path / "ipython"))
