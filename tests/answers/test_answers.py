@@ -424,7 +424,8 @@ def test_a_scatter_with_a_line():
     assert refused(verdict(draw(x="price", y="livingArea")), "wrong way round")
     assert refused(verdict(draw(slope=110)), "line")
     assert refused(verdict(draw(xscale="log")), "linear scale")
-    assert refused(verdict(draw(ylabel="")), "label its y axis")
+    for missing in ("", "None"):
+        assert refused(verdict(draw(ylabel=missing)), "label its y axis")
     assert verdict(plt.subplots()[1]).status == "blank"
     assert refused(verdict(labelled()), "no data")
 

@@ -160,7 +160,7 @@ DENIED = {
     "affinity": lambda w: os.sched_setaffinity(w.bystander, range(os.cpu_count())),
     "outlive the parent": lambda w: c_call("prctl", PR_SET_PDEATHSIG, 0),
     "enable core dumps": lambda w: c_call("prctl", PR_SET_DUMPABLE, 1),
-    "memory file": lambda w: os.memfd_create("x"),
+    "memory file": lambda w: c_call("memfd_create", b"x", 0),
     "shared pages": lambda w: mmap.mmap(-1, 4096),
     "reserve disk": lambda w: os.posix_fallocate(os.open("x", os.O_CREAT | os.O_RDWR), 0, 4096),
 }

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations, product
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -76,7 +77,9 @@ def _penalty(estimator: Any) -> float:
     """A huge `C` is the usual way to ask for none."""
     if getattr(estimator, "penalty", "") is None:
         return 0.0
-    strength = 1 / estimator.C if hasattr(estimator, "C") else getattr(estimator, "alpha", 0)
+    # From scikit-learn 1.10, `C` holds a word unless it is given.
+    has_c = isinstance(getattr(estimator, "C", None), Real)
+    strength = 1 / estimator.C if has_c else getattr(estimator, "alpha", 0)
     return round(float(strength), 3)
 
 
@@ -181,7 +184,8 @@ def capture(value: Any, probe: Plain, namespace: Namespace) -> Plain:
         return answer
     is_home_made = _is_home_made(model)
     answer["coefficients"] = [] if is_home_made else _coefficients(model)
-    if getattr(last := _last_step(model), "solver", "") in SEARCHES:
+    last = _last_step(model)
+    if getattr(last, "solver_", getattr(last, "solver", "")) in SEARCHES:
         answer["searched_at"] = _penalty(last)
     try:
         for design in _probe_designs(model, arguments.decode(probe["rows"]), probe["inputs"]):
