@@ -163,8 +163,9 @@ certain = draw.options(
 # ### Exercise: A held-out score
 #
 # Split the table with `ho.random_split(data, train={{share}}, seed={{seed}})`, into `train` and
-# `test`. On `train`, regress {{y.words}} on a polynomial of degree {{degree}} in {{x.words}}, and
-# on {{other.words}}. Call the fitted model `curve`, and store its RMSE on `test` as `test_rmse`.
+# `test`. On `train`, regress {{y.words}} on a polynomial of degree {{degree}} in {{x.words}}, plus
+# a straight-line term in {{other.words}}. Call the fitted model `curve`, and store its RMSE on
+# `test` as `test_rmse`.
 
 # %%
 train, test = ho.random_split(data, train={{share}}, seed={{seed}})
@@ -424,9 +425,9 @@ y = draw.target()
 x = draw.number(related_to=y, distinct=3)
 inputs = Columns([x, *draw.numbers(2, distinct=3)])
 size, seed = draw.one_of(*range(45, 61)), draw.seed()
-spare, fold_seed = draw.one_of(29, 39), draw.seed()
+spare, fold_seed = draw.one_of(30, 40), draw.seed()
 percent = draw.one_of(70, 80, 90)
-place = percent * (spare + 1) // 100
+place = percent * (spare + 1) // 100 + 1
 
 # %% [markdown]
 # ### Exercise: A margin for the LASSO
@@ -435,8 +436,8 @@ place = percent * (spare + 1) // 100
 # {{y.words}} from {{inputs.words}}, with no interactions, by
 # `ho.lasso_cv(..., folds=5, seed={{fold_seed}})` at the penalty `"1se"`.
 #
-# Use the next {{spare}} rows to calibrate a {{percent}}% split-conformal interval. Store as
-# `margin` the amount to add to each prediction, and to take from it.
+# Use the next {{spare}} rows to calibrate a split-conformal interval. Store as `margin` the
+# smallest amount on each side of a prediction that guarantees a coverage of {{percent}}%.
 
 # %%
 in_order = ho.shuffle(data, seed={{seed}})
@@ -451,16 +452,22 @@ exercise.number(
     points=2,
     hints=[
         "The margin is one of the absolute misses on the calibration rows.",
-        "With `n` such rows, count up from the smallest to the level times `n + 1`.",
+        "With `n` such rows, count up from the smallest to the level times `n + 1`, rounded up.",
     ],
     mistakes={
-        "That is the next miss up. Python counts positions from 0.": lambda: sizes[{{place}}],
+        "That is one miss further up than is needed. Positions count from 0.": lambda: sizes[
+            {{place}}
+        ],
+        "That is one miss too few. Take the level times `n + 1`, and round up.": lambda: sizes[
+            {{place}} - 2
+        ],
         "These misses have kept their signs. Rank their sizes.": lambda: np.sort(
             spare["{{y}}"] - lasso.predict(spare, "1se")
         )[{{place}} - 1],
     },
     how="The LASSO never saw the calibration rows, so their misses are like a new row's. "
-    "{{percent}}% of {{spare + 1}} is {{place}}, which is how far to count from the smallest.",
+    "{{percent}}% of {{spare + 1}} rounds up to {{place}}, which is how far to count from the "
+    "smallest.",
     why="A new row's miss is equally likely to take any place among these, however good or bad "
     "the model is. A better model shows itself in a smaller margin.",
 )
