@@ -168,3 +168,27 @@ def test_another_section_in_the_same_place_overwrites_no_namesake(tiny):
     assert totals(tiny) == dict.fromkeys("abcde", "3.0")
     tiny.grade("--same-students")
     assert totals(tiny) == dict.fromkeys("abcd", "3.0") | dict.fromkeys("efg", "1.0")
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "order"),
+    [
+        ("ada.ipynb", "ada.ipynb", ["class", "late", "class"]),
+        ("ada_11_70_x.ipynb", "ada_LATE_11_90_x.ipynb", ["late", "class"]),
+        (
+            "x_ada_attempt_2026-10-09-10-00-00_x.ipynb",
+            "x_ada_attempt_2026-10-10-10-00-00_x.ipynb",
+            ["late", "class"],
+        ),
+    ],
+)
+def test_an_old_download_does_not_replace_a_later_attempt(tiny, first, later, order):
+    tiny.paper(double=WRONG).save(old := tiny.inbox / "class" / first)
+    tiny.paper().save(tiny.inbox / "late" / later)
+    for folder in order:
+        printed = tiny.run("grade", tiny.inbox / folder)
+    assert "A later attempt" in printed and list(totals(tiny).values()) == ["3.0"]
+    tiny.run("grade", tiny.inbox / "class", "--again")
+    assert list(totals(tiny).values()) == ["3.0"]
+    tiny.run("grade", old)
+    assert list(totals(tiny).values()) == ["1.0"]

@@ -56,6 +56,7 @@ def test_a_student_is_one_row_whatever_each_download_calls_them(term, tmp_path):
     into = ["--into", write(tmp_path / "book.csv", GRADEBOOK), "--column", "second=Week two"]
     with pytest.raises(UserError, match=r"tiny, why: not marked for examplea \(101\), sampleb"):
         export_term(tiny, *into)
+    assert not (tiny.root / "grades" / "term.csv").exists()
     tiny.mark_by_hand("101", "why", 2)
     tiny.mark_by_hand("102", "why", 1)
     assert export_term(tiny, *into) == [
@@ -165,3 +166,18 @@ def test_an_unclear_time_is_refused(tmp_path, text, cause):
         read_times(
             write(tmp_path / "t.csv", f"ID;When;Marked\nada;{text}{';' * (';' not in text)}")
         )
+
+
+def test_a_time_does_not_pass_to_a_resubmission_unnoticed(tiny, tmp_path):
+    tiny.hand_in("ada", why=" ")
+    tiny.grade()
+    times = write(tmp_path / "times.csv", "ID,Submitted\nada,2026-10-09 12:00\n")
+    tiny.run("late", "--due", "2026-10-09 23:59 UTC", "--per-day", "10", "--times", times)
+    assert tiny.rows()["ada"]["status"] == "graded"
+    tiny.hand_in("ada", why=" ", double=WRONG)
+    tiny.grade()
+    assert tiny.rows()["ada"]["status"] == "attention"
+    with pytest.raises(UserError, match="ada is newer than its time"):
+        tiny.run("export")
+    tiny.run("late", "--times", write(times, "ID,Submitted\nada,2026-10-10 12:00\n"))
+    assert (tiny.rows()["ada"]["status"], tiny.rows()["ada"]["penalty"]) == ("graded", "0.1")

@@ -97,6 +97,8 @@ def _export_term(
     lessons = handing_back.graded_lessons(course, book)
     if drop >= len(lessons):
         raise UserError(f"--drop-lowest {drop} leaves none of the {len(lessons)} graded lessons.")
+    if not anyway:
+        handing_back.require_marked(lessons)
     people, notes = people_of(lessons, book.students if book else ())
     columns = book.columns(lessons, chosen) if book else {}
     if book:
@@ -104,8 +106,6 @@ def _export_term(
     say_list("Matching", notes)
     table, page = write_term(course, lessons, people, drop, notes)
     print(f"\n{len(people)} students in {len(lessons)} lessons.\nMarks: {table}\nPage:  {page}")
-    if not anyway:
-        handing_back.require_marked(lessons)
     for lesson in lessons:
         zipped, notes = handing_back.zip_feedback(lesson, book)
         print(f"Feedback: {zipped}", *notes, sep="\n")

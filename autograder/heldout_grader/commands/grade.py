@@ -60,6 +60,10 @@ def grade_and_report(
     say_list("Namesakes", register.notes)
     say_list("Files left out", intake.strays)
     say_list("Graded earlier, not among these, and kept", run.absent)
+    say_list(
+        "A later attempt was marked, and is kept. Name an older notebook alone to count it",
+        run.superseded,
+    )
     say_list("Changed automatic marks", run.changes)
     publish_and_report(assignment)
 

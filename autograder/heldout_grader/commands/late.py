@@ -1,5 +1,6 @@
 """`heldout late`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -48,6 +49,10 @@ def late(
             times=read_times(times, time_column) if times else None,
             students=students,
         )
+        if times:
+            policy = replace(
+                policy, timed={s.work_id: s.record.digest for s in students if s.record}
+            )
         save_policy(policy, assignment.late_policy)
         for line in policy.describe():
             say(line)

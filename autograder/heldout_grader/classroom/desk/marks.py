@@ -4,9 +4,10 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from heldout_grader.answers.key import Exercise
-from heldout_grader.classroom.grading.own_key import shared_ids
+from heldout_grader.classroom.grading.late import load_policy
 from heldout_grader.classroom.grading.rubrics import Item, keep_rubric, rubric_of, score_of
 from heldout_grader.classroom.grading.rulings import apply_rulings
+from heldout_grader.classroom.grading.standings import with_all_concerns
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.classroom.store.hand_marks import HandMarks, Note
 from heldout_grader.classroom.store.nbgrader_db import Entry
@@ -157,10 +158,11 @@ class Desk:
 
     def clear(self, handle: str) -> None:
         """The concerns about this student's file, and about marks given to an earlier one."""
-        record = self.record(handle)
+        student, policy = self.record(handle).id, load_policy(self.assignment.late_policy)
+        everyone = with_all_concerns(list(self.records.values()), policy)
+        record = next(each for each in everyone if each.id == student)
         with self.book.together():
-            shared = shared_ids(list(self.records.values())).get(record.id, [])
-            self.book.keep(Note.CLEARED, "", record.id, [*record.concerns, *shared])
+            self.book.keep(Note.CLEARED, "", record.id, record.concerns)
             for name, entry in self.book.entries(record.id)[record.id].items():
                 if entry.to_review and entry.manual is not None:
                     self.book.give(record.id, name, entry.manual)

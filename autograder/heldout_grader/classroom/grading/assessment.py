@@ -117,6 +117,8 @@ def assess(
         notes=list(submission.notes),
         source=submission.source,
         members=submission.members,
+        upload_order=submission.upload_order,
+        downloads=list(submission.downloads),
     )
     clock = Clock(limits)
     try:

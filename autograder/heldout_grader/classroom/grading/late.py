@@ -12,12 +12,15 @@ from heldout_grader.classroom.store.students import Student, find_student, match
 from heldout_grader.errors import UserError
 from heldout_grader.versioned import read_versioned, write_versioned
 
+STALE_TIME = "The work has changed since its time was given. Give `heldout late --times` again."
+
 
 @dataclass(frozen=True)
 class Policy:
     """Deadlines carry their zone. `extensions` is keyed by student id.
 
     `times` serve where a download has none. Without any, work flagged late loses `flat_percent`.
+    `timed` has the digest of each piece of work as it was when the times were given.
     """
 
     due: datetime | None
@@ -25,6 +28,10 @@ class Policy:
     extensions: Mapping[str, datetime] = field(default_factory=dict)
     flat_percent: float = 0
     times: Sequence[tuple[Student, datetime]] = field(default_factory=list)
+    timed: Mapping[str, str] = field(default_factory=dict)
+
+    def has_stale_time(self, record: Record) -> bool:
+        return not record.timestamp and self.timed.get(record.id, record.digest) != record.digest
 
     def describe(self) -> list[str]:
         lines, rate, flat = [], self.percent_per_day, self.flat_percent
@@ -162,6 +169,7 @@ def save_policy(policy: Policy, path: Path) -> None:
         "due": policy.due and _spell(policy.due),
         "flat_percent": policy.flat_percent,
         "times": [[asdict(student), time.isoformat()] for student, time in policy.times],
+        "timed": policy.timed,
         "percent_per_day": policy.percent_per_day,
         "extensions": {student: _spell(due) for student, due in policy.extensions.items()},
     }
@@ -180,6 +188,7 @@ def load_policy(path: Path) -> Policy | None:
             {student: parse_deadline(due) for student, due in stored["extensions"].items()},
             _parse_percent(str(stored.get("flat_percent", 0))),
             [(Student(**who), datetime.fromisoformat(at)) for who, at in stored.get("times", [])],
+            stored.get("timed", {}),
         )
     except (ValueError, KeyError, TypeError, AttributeError, UserError) as error:
         raise UserError(f"The late policy in {path} cannot be read: {error}") from error

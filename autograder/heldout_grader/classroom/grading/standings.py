@@ -7,7 +7,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from heldout_grader.answers.key import Exercise, Key
-from heldout_grader.classroom.grading.late import Lateness, lateness_of, load_policy
+from heldout_grader.classroom.grading.late import (
+    STALE_TIME,
+    Lateness,
+    Policy,
+    lateness_of,
+    load_policy,
+)
 from heldout_grader.classroom.grading.own_key import shared_ids
 from heldout_grader.classroom.grading.owners import owners_of
 from heldout_grader.classroom.grading.rubrics import Item, rubric_of, score_of, worded_for
@@ -184,13 +190,23 @@ def _standing(
     )
 
 
+def with_all_concerns(records: list[Record], policy: Policy | None) -> list[Record]:
+    """With those that do not show in a student's file alone."""
+    shared = shared_ids(records)
+
+    def more(record: Record) -> list[str]:
+        is_stale = bool(policy and policy.has_stale_time(record))
+        return [*shared.get(record.id, []), *[STALE_TIME] * is_stale]
+
+    return [replace(record, concerns=[*record.concerns, *more(record)]) for record in records]
+
+
 def standings_of(assignment: Assignment) -> tuple[list[Standing], list[str]]:
     """Everyone who handed in or is on the roster, and notes on whoever could not be matched."""
-    records = list(load_records(assignment).values())
-    shared = shared_ids(records)
-    records = [replace(r, concerns=[*r.concerns, *shared.get(r.id, [])]) for r in records]
+    policy = load_policy(assignment.late_policy)
+    records = with_all_concerns(list(load_records(assignment).values()), policy)
     owners = owners_of(assignment, records)
-    late, notes = lateness_of(load_policy(assignment.late_policy), owners.present, owners.missing)
+    late, notes = lateness_of(policy, owners.present, owners.missing)
     book, key = HandMarks(assignment.gradebook, assignment.name), counted_key(assignment)
     with book.together():
         apply_rulings(assignment.key, records, book)

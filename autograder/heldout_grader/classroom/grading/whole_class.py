@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from heldout_grader.classroom.grading.assessment import assess, digest_of
 from heldout_grader.classroom.grading.copies import keep_copies
@@ -28,6 +28,7 @@ class Run:
     graded: int = 0
     unchanged: int = 0
     absent: list[str] = field(default_factory=list)
+    superseded: list[str] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)
 
 
@@ -50,6 +51,21 @@ def _describe_change(before: Record, now: Record) -> str:
     moved = [name for name, score in now.scores.items() if before.scores.get(name) != score]
     where = f" ({', '.join(moved)})" if moved and before.outcomes else ""
     return f"{now.label}: {_score(before)} before, {_score(now)} now{where}."
+
+
+def _is_superseded(submission: Submission, digest: str, marked: Record) -> bool:
+    """Whether a later attempt has been marked, from a download that is not named this time.
+
+    A notebook that is named by itself is meant, however old it is.
+    """
+    named = submission.downloads
+    if not marked.outcomes or digest == marked.digest or set(marked.downloads) <= set(named):
+        return False
+    if any(path.lower().endswith(".ipynb") for path in named):
+        return False
+    if submission.timestamp and marked.timestamp:
+        return submission.timestamp.timestamp() < marked.timestamp.timestamp()
+    return 0 < submission.upload_order < marked.upload_order or digest in marked.replaced
 
 
 def grade_class(
@@ -84,6 +100,8 @@ def grade_class(
     def grade(submission: Submission, digest: str) -> Record:
         before = earlier.get(submission.id)
         record, work = assess(submission, digest, everyone, workers, limits)
+        if before:
+            record = replace(record, replaced=sorted({*before.replaced, before.digest} - {digest}))
         notebook = assignment.autograded(record.id)
         write_text(
             notebook,
@@ -109,6 +127,9 @@ def grade_class(
             and is_current(before, digest)
         ):
             run.unchanged += 1
+            advance()
+        elif before and _is_superseded(submission, digest, before):
+            run.superseded.append(f"{before.label}: {before.file} in {before.downloads[-1]}")
             advance()
         else:
             due.append((submission, digest))

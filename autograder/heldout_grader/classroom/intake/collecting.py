@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
@@ -49,7 +49,8 @@ class Candidate:
 class Submission(Author):
     """One student's files, best first. `problem` says why there is nothing to run, if refused.
 
-    A `timestamp` without a zone is a wall-clock time in the course's own zone.
+    A `timestamp` without a zone is a wall-clock time in the course's own zone. `upload_order` is
+    the LMS's number for the latest file, and `downloads` are those that the files are from.
     """
 
     candidates: tuple[Candidate, ...]
@@ -59,6 +60,8 @@ class Submission(Author):
     secret: str | None = None
     notes: tuple[str, ...] = ()
     problem: str | None = None
+    upload_order: int = field(default=0, repr=False)
+    downloads: tuple[str, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ def collect(
     register = register or Register()
     origins = {author.id: author.source for author in register.earlier}
     files: dict[str, list[tuple[Entry, Claim]]] = defaultdict(list)
-    layouts, strays = [], []
+    layouts, strays, downloads = [], [], defaultdict(list)
     for source in dict.fromkeys(path.resolve() for path in sources):
         found, claims = _read_download(source, lesson, layout)
         keys = keys_of(claims)
@@ -96,9 +99,15 @@ def collect(
             # Of two files that are otherwise alike, that in the download named last counts.
             files[id] = theirs + files[id]
             origins.setdefault(id, str(source))
+            downloads[id].append(str(source))
         layouts.append(found)
         strays += left
-    submissions = tuple(_submission(id, files[id], lesson, origins[id]) for id in sorted(files))
+    submissions = tuple(
+        replace(
+            _submission(id, files[id], lesson), source=origins[id], downloads=tuple(downloads[id])
+        )
+        for id in sorted(files)
+    )
     return Intake(" and ".join(dict.fromkeys(layouts)), submissions, tuple(strays))
 
 
@@ -135,9 +144,7 @@ def _refuse_zipped_class(source: Path, entries: list[Entry], lesson: str) -> Non
             raise UserError(f"{path} is a whole {layout} download. Grade that file itself.")
 
 
-def _submission(
-    id: str, files: list[tuple[Entry, Claim]], lesson: str, source: str = ""
-) -> Submission:
+def _submission(id: str, files: list[tuple[Entry, Claim]], lesson: str) -> Submission:
     zips = StudentZips()
     work = [
         (entry, claim)
@@ -195,7 +202,7 @@ def _submission(
         secret=receipts[NBGRADER_SECRET].peek() if NBGRADER_SECRET in receipts else None,
         notes=tuple(notes),
         problem=problem,
-        source=source,
+        upload_order=max(claim.upload_order for _, claim in files),
         members=latest.members,
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from heldout_grader.classroom.grading.late import STALE_TIME
 from heldout_grader.classroom.grading.own_key import SHARED_ID
 from heldout_grader.classroom.grading.owners import kept_table, learn_teams
 from heldout_grader.classroom.grading.standings import Standing, counted_key
@@ -29,6 +30,11 @@ from heldout_grader.errors import UserError
 from heldout_grader.texts import first_few, printable
 
 MOST_NAMED = 10
+# The concerns under which a mark may well be wrong.
+BLOCKING = {
+    SHARED_ID: "{} share an id. Grade it again with --roster.",
+    STALE_TIME: "the work of {} is newer than its time. Give `heldout late --times` again.",
+}
 
 
 def require_graded(assignment: Assignment) -> None:
@@ -66,8 +72,9 @@ def _some(labels: Sequence[str]) -> str:
 
 
 def _unfit_marks(lesson: Graded) -> Iterator[str]:
-    if sharing := [s.label for s in lesson.standings if SHARED_ID in " ".join(s.concerns)]:
-        yield f"{lesson.name}: {_some(sharing)} share an id. Grade it again with --roster."
+    for concern, remedy in BLOCKING.items():
+        if labels := [s.label for s in lesson.standings if concern in " ".join(s.concerns)]:
+            yield f"{lesson.name}: {remedy.format(_some(labels))}"
     for exercise in lesson.key.exercises:
         name, where = exercise.name, f"{lesson.name}, {exercise.name}"
         if waiting := [s.label for s in lesson.standings if name in s.unmarked]:

@@ -64,6 +64,10 @@ class Record(Author):
     repairs: list[str] = field(default_factory=list)
     concerns: list[str] = field(default_factory=list)
     try_again: bool = False
+    upload_order: int = 0
+    downloads: list[str] = field(default_factory=list)
+    # The digests of what was marked before this.
+    replaced: list[str] = field(default_factory=list)
 
     @property
     def scores(self) -> dict[str, float | None]:
