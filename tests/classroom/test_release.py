@@ -5,19 +5,18 @@ from dataclasses import replace
 import pytest
 
 from classroom.course_kit import TINY, Course, page_text, write
-from heldout_grader.answers.key import Key
+from heldout_grader.answers.key import START, Key
 from heldout_grader.authoring.build import build
 from heldout_grader.authoring.master import read_master
 from heldout_grader.classroom.release import releasing
 from heldout_grader.classroom.release.releasing import release
 from heldout_grader.errors import UserError
-from heldout_grader.marking.own_notebook import PACKED
 from heldout_grader.student.checking import seed_of
 
 
 def packed_key(path):
     cells = json.loads(path.read_bytes())["cells"]
-    return Key.from_text(PACKED.search("".join("".join(c["source"]) for c in cells))[1])
+    return Key.from_text(START.search("\n".join("".join(c["source"]) for c in cells))[3])
 
 
 def test_only_a_practice_release_holds_answers(tiny):

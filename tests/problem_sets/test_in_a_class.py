@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from nbclient import NotebookClient
 
 from classroom.course_kit import SANDBOX, Course, heldout, run_program, write
-from heldout_grader.answers.key import Key
+from heldout_grader.answers.key import START, Key
 from heldout_grader.classroom.gradescope.run import run
 from heldout_grader.classroom.store.folder import Assignment
 from heldout_grader.errors import UserError
-from heldout_grader.marking.own_notebook import PACKED, mark_own_notebook
+from heldout_grader.marking.own_notebook import mark_own_notebook
 from heldout_grader.problem_sets.practice import write_practice
 
 
@@ -44,8 +44,8 @@ def results(course):
 def keys(released):
     assignment = Assignment.load(released / "course", "slopes")
     cells = json.loads(assignment.notebook.read_bytes())["cells"]
-    packed = PACKED.search("".join(line for cell in cells for line in cell["source"]))
-    return assignment.key, Key.from_text(packed[1])
+    packed = START.search("\n".join("".join(cell["source"]) for cell in cells))
+    return assignment.key, Key.from_text(packed[3])
 
 
 @given(student=st.text(min_size=1))

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
@@ -18,6 +19,11 @@ from heldout_grader.roles import Role
 from heldout_grader.texts import digest
 from heldout_grader.versioned import parse_versioned, versioned_json
 
+# The call by which a notebook names its lesson and its key's id, and may carry the key itself.
+START = re.compile(
+    r"""^[ \t]*start\(\s*["']([\w-]+)["'],\s*key=["'](\w+)["'](?:,\s*packed=["']([^"']+))?""",
+    re.MULTILINE,
+)
 # Notebooks of format 1 were written for formulaic's formulas, which `ho.setup()` switched on.
 FORMAT_1_PREAMBLE = """\
 import formulaic.errors, statsmodels.formula, warnings

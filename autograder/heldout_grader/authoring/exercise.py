@@ -21,7 +21,13 @@ from heldout_grader.answers.key import Exercise, Mistake, Plain
 from heldout_grader.answers.kinds import KINDS
 from heldout_grader.answers.kinds.choice import TRUE_OR_FALSE
 from heldout_grader.answers.kinds.figure import has_data
-from heldout_grader.answers.kinds.function import same_result, shape_of, show_call, unseen_result
+from heldout_grader.answers.kinds.function import (
+    same_result,
+    shape_of,
+    show_call,
+    unseen_result,
+    without_unseen,
+)
 from heldout_grader.answers.kinds.intervals import interval_score as interval_score
 from heldout_grader.answers.kinds.scored import METRICS
 from heldout_grader.answers.kinds.table import plain_column
@@ -106,7 +112,7 @@ def _declare(
     also = [_try_out(make, kind, probe, "an `also`") for make in common.get("also", [])]
     for number, answer in enumerate(also, start=1):
         _require_usable(answer, name, f"`also` number {number} is not a usable {kind}")
-    shown = {part: value for part, value in probe.items() if part != "unseen"}
+    shown = without_unseen(probe)
     mistakes = [
         Mistake(message, _try_out(make, kind, shown, f"the mistake '{message[:40]}'"))
         for message, make in common.get("mistakes", {}).items()

@@ -1,6 +1,5 @@
 """Mark a student's own notebook, as grading would, with the key that came with it."""
 
-import re
 from pathlib import Path
 
 from heldout_grader.answers.key import Key, notebooks_key
@@ -13,8 +12,6 @@ from heldout_grader.sandbox.trial import prove_sandbox
 from heldout_grader.student import personal_seed
 from heldout_grader.submission.reading import Submitted, read_submission
 
-PACKED = re.compile(r'packed="([\w+/=]+)"')
-
 
 def _key_of(submitted: Submitted, path: Path) -> Key:
     if submitted.built_with is None:
@@ -22,8 +19,7 @@ def _key_of(submitted: Submitted, path: Path) -> Key:
             f"{path} names no lesson with exercises. If its first code cell, with the "
             "`start(...)` line, was deleted, copy that back from a fresh copy of the lesson."
         )
-    packed = PACKED.search("\n".join(cell.source for cell in submitted.cells))
-    return notebooks_key(*submitted.built_with, packed[1] if packed else "", path.resolve().parent)
+    return notebooks_key(*submitted.built_with, submitted.packed_key, path.resolve().parent)
 
 
 def mark_own_notebook(path: Path, workers: Workers) -> tuple[Key, Marked]:

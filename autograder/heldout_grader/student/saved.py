@@ -6,20 +6,18 @@ record: it can be renamed, copied or started afresh.
 
 import json
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from heldout_grader.answers.key import Key, LessonCell
+from heldout_grader.answers.key import START, Key, LessonCell
 from heldout_grader.roles import Role
 
 Cell = dict[str, Any]
 
 RECORD = "heldout"
-START = re.compile(r'^start\("([\w-]+)", key="(\w+)"(?:, packed="([^"]+)")?', re.MULTILINE)
 
 
 def source_of(cell: Cell) -> str:

@@ -7,6 +7,7 @@ from itertools import accumulate, islice
 from pathlib import PurePath
 from typing import Any
 
+from heldout_grader.answers.key import START
 from heldout_grader.errors import UserError
 from heldout_grader.files import MEGABYTE, writable
 from heldout_grader.submission.cells import SubmittedCell
@@ -23,7 +24,6 @@ NOT_NOTEBOOKS = {
     b"pk\x03\x04": "a zip or Office file",
     b"{\\rtf": "a rich text file",
 }
-START = re.compile(r"""^[ \t]*start\(\s*["']([\w-]+)["'],\s*key=["'](\w+)["']""", re.MULTILINE)
 AUTHORING = re.compile(r"^from heldout_grader\.authoring import", re.MULTILINE)
 STUDENT_ID = re.compile(r"""^STUDENT_ID\s*=\s*(?:"(.*?)"|'(.*?)'|(\d+))""", re.MULTILINE)
 
@@ -57,6 +57,10 @@ class Submitted:
     def built_with(self) -> tuple[str, str] | None:
         """The lesson and the key that the notebook names."""
         return next(((match[1], match[2]) for match in self._find(START)), None)
+
+    @property
+    def packed_key(self) -> str:
+        return next((match[3] or "" for match in self._find(START)), "")
 
     @property
     def is_a_master(self) -> bool:

@@ -53,6 +53,10 @@ def shape_of(result: Any) -> Any:
     return "table" if isinstance(result, dict) or np.ndim(result) else "number"
 
 
+def without_unseen(probe_or_reference: Plain) -> Plain:
+    return {part: value for part, value in probe_or_reference.items() if part != "unseen"}
+
+
 def unseen_result(value: Any, probe: Plain, recipe: Plain) -> Plain:
     call = probe["calls"][recipe["call"]]
     try:

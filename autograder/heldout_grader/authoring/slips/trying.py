@@ -13,6 +13,7 @@ from heldout_grader.answers import arguments
 from heldout_grader.answers.capture import capture
 from heldout_grader.answers.judge import is_unexplained, judge
 from heldout_grader.answers.key import Exercise, Key, Plain
+from heldout_grader.answers.kinds.function import without_unseen
 from heldout_grader.answers.slips import gist, matching
 from heldout_grader.answers.surroundings import generator_states, quietly, restore_generators
 from heldout_grader.authoring.slips.edits import Edit, edits_of
@@ -87,7 +88,7 @@ class _Solution:
             _Statement(node, flow.reads | flow.later_reads, flow.binds)
             for node, flow in zip(self.tree.body, flows, strict=True)
         ]
-        self.probe = {part: value for part, value in exercise.probe.items() if part != "unseen"}
+        self.probe = without_unseen(exercise.probe)
         self.capture_calls = 0
 
     def _start(self) -> None:
@@ -179,10 +180,7 @@ def _keep(slips: list[Plain], found: list[float], edit: Edit) -> None:
 def derive(namespace: Namespace, packed_key: bytes) -> list[Plain]:
     """The slips of the key's one exercise."""
     (exercise,) = Key.from_bytes(packed_key).exercises
-    reference = {
-        part: value for part, value in (exercise.reference or {}).items() if part != "unseen"
-    }
-    exercise = replace(exercise, reference=reference)
+    exercise = replace(exercise, reference=without_unseen(exercise.reference or {}))
     solution = _Solution(exercise, namespace)
     everything = [True] * len(solution.statements)
     # This also warms the imports and caches, which would otherwise be counted.
