@@ -119,7 +119,8 @@ def test_a_shipped_set_keeps_the_house_style(master):
     written = dict(given)["written"]
     items = " ".join(ast.literal_eval(written["rubric"]))
     assert sum(map(float, re.findall(r"\(([\d.]+) points?\)", items))) == written["points"].value
-    assert sum(cell.role == Role.DRAW for cell in master.cells) >= 4
+    parts = 5 if master.name == "exam" else 4
+    assert sum(cell.role == Role.DRAW for cell in master.cells) == parts
     assert len(tables_for(master)) >= 2
     for table in tables_for(master):
         assert not any("{{" in cell.source for cell in draw_variant(master, table, "").master.cells)

@@ -206,13 +206,9 @@ def _read_panel(axes: Any) -> Plain:
 
     def labelled(axis: str, named: bool) -> bool:
         shared = getattr(axes, f"get_shared_{axis}_axes")().get_siblings(axes)
-        texts = [getattr(other, f"get_{axis}label")() for other in shared]
         # seaborn calls a Series that has no name "None".
-        return (
-            named
-            or bool({*texts} - {"", "None"})
-            or bool(getattr(axes.figure, f"get_sup{axis}label")())
-        )
+        texts = {getattr(other, f"get_{axis}label")() for other in shared} - {"", "None"}
+        return named or bool(texts or getattr(axes.figure, f"get_sup{axis}label")())
 
     groups = list(filter(None, map(pairs, _dots_by_colour(axes))))
     optional = {

@@ -73,7 +73,7 @@ def _library_settings() -> str:
 def _hidden_state(seeded: bool) -> object:
     files = sorted((str(path), path.stat().st_mtime_ns) for path in Path().rglob("*"))
     # Drawing from a generator that was never seeded changes nothing that can be relied on.
-    return seeded and global_generators({}), _library_settings(), files
+    return seeded and pickle.dumps(generator_states()), _library_settings(), files
 
 
 def changed_in_place(namespace: dict[str, Any], seeded: bool, reads: list[str]) -> list[str]:

@@ -45,7 +45,7 @@ def working_copy(value: Any) -> Any:
 def lend(namespace: Namespace, shared: list[str], private: list[str]) -> None:
     """Set the lesson aside. The student gets their own names, and copies of the `shared` ones."""
     _lesson.update(namespace)
-    _generators.append(generator_states())
+    _generators[:] = [generator_states()]
     for name in private:
         namespace.pop(name, None)
     namespace.update(_students)
@@ -59,4 +59,4 @@ def take_back(namespace: Namespace) -> None:
     namespace.update(_lesson)
     _lesson.clear()
     _lent.clear()
-    restore_generators(_generators.pop())
+    restore_generators(_generators[0])

@@ -41,13 +41,10 @@ class _Turn:
 
 def _lesson_code(key: Key) -> list[str]:
     """For each of the lesson's cells, what the master ran there."""
-    given, solved = {Role.WORKED, Role.SEED}, key.by_name
+    solutions = {exercise.name: exercise.solution for exercise in key.checked}
+    given = {Role.WORKED, Role.SEED}
     return [
-        solved[c.exercise].solution
-        if c.role == Role.ANSWER
-        else c.source
-        if c.role in given
-        else ""
+        solutions[c.exercise] if c.role == Role.ANSWER else c.source if c.role in given else ""
         for c in key.cells
     ]
 
